@@ -1,0 +1,56 @@
+/* A config, expanded: one bench_case for each point of each sweep. */
+#ifndef HARNESS_CASE_H
+#define HARNESS_CASE_H
+
+#include <cjson/cJSON.h>
+#include <reduce.h>
+
+typedef struct data_spec data_spec;     /* where the input comes from */
+typedef struct expectation expectation; /* the config's known answers */
+
+typedef struct bench_case {
+    const char *name; /* "" if none */
+    const char *key;  /* the problem, readably; the same on every backend and strategy */
+
+    const char *primitive; /* one primitive's name, "*" being expanded; NULL for a reduction */
+    int line;
+
+    reduce_problem problem; /* a primitive uses dtype alone; strides are always filled in */
+    reduce_problem_info info;
+    int64_t offset; /* of the first element in storage */
+    int64_t storage_count;
+    const data_spec *data;
+    const expectation *expect; /* NULL if none */
+    uint64_t seed;
+    bool cold_cache;
+
+    const char *backend;  /* a backend's name or "auto" */
+    const char *strategy; /* ours, a peer, "auto" or "all" */
+    const reduce_constant *constants;
+    size_t constant_count;
+} bench_case;
+
+typedef struct case_list {
+    bench_case *cases;
+    size_t count;
+    const char *const *input_paths; /* the config and every file it names */
+    size_t input_path_count;
+} case_list;
+
+/* NULL leaves the config's own. */
+typedef struct case_overrides {
+    const char *backend;
+    const char *strategy;
+} case_overrides;
+
+/* Touches no device and starts no thread. On failure warp_error_message() names the file, the
+ * place and the cause. */
+warp_status config_load(const char *path, case_overrides overrides, case_list **list);
+void case_list_free(case_list *list);
+
+/* A config that runs this case alone, on the backend and strategy given. */
+cJSON *case_to_config(const bench_case *bench, const char *backend, const char *strategy);
+/* Bytes that must be read and written; an element that several indices share counts once. */
+uint64_t case_traffic_bytes(const bench_case *bench);
+
+#endif

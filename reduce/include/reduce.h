@@ -1,0 +1,164 @@
+/* libreduce: plan a reduction once, then execute it on your own buffers and stream.
+ *
+ * Every call that can fail returns a status, with the detail in warp_error_message().
+ *
+ * Concurrency: plans may be created, executed and destroyed from any threads at once, on one device
+ * too. A plan owns its scratch, so executions of the same plan must not overlap: keep them on one
+ * stream (one thread, on cpu), order them with events, or make a plan for each stream. */
+#ifndef REDUCE_H
+#define REDUCE_H
+
+#include <warp_runtime.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+enum { REDUCE_MAX_RANK = 16, REDUCE_MAX_OPS = 24, REDUCE_MAX_LAUNCHES = 2 };
+
+/* X(ID, name) */
+#define REDUCE_OPS(X)       \
+    X(SUM, sum)             \
+    X(SUMSQ, sumsq)         \
+    X(L1, l1)               \
+    X(PROD, prod)           \
+    X(MEAN, mean)           \
+    X(VAR, var)             \
+    X(STD, std)             \
+    X(L2, l2)               \
+    X(LOGSUMEXP, logsumexp) \
+    X(MIN, min)             \
+    X(MAX, max)             \
+    X(ABSMAX, absmax)       \
+    X(ARGMIN, argmin)       \
+    X(ARGMAX, argmax)       \
+    X(ANY, any)             \
+    X(ALL, all)             \
+    X(COUNT_NONZERO, count_nonzero)
+
+typedef enum reduce_op {
+#define REDUCE_ENUMERATE(id, name) REDUCE_##id,
+    REDUCE_OPS(REDUCE_ENUMERATE)
+#undef REDUCE_ENUMERATE
+        REDUCE_OP_END
+} reduce_op;
+
+const char *reduce_op_name(reduce_op op);
+
+/* ---- Problems ---- */
+
+#define REDUCE_AXIS(axis) (UINT32_C(1) << (axis))
+#define REDUCE_ALL_AXES UINT32_MAX
+
+/* What to compute. Fields left zero take their defaults. Each op writes one dense, row-major array
+ * over the axes that are kept. */
+typedef struct reduce_problem {
+    reduce_op ops[REDUCE_MAX_OPS]; /* distinct; all are computed in one pass */
+    int op_count;
+    warp_dtype dtype;
+    /* Elements are converted to this first. Extrema, indices, counts and truth values ignore it. */
+    warp_dtype acc_dtype;
+    /* The finished value is converted to this once. Indices, counts and truth values ignore it. */
+    warp_dtype out_dtype;
+    int rank;
+    int64_t shape[REDUCE_MAX_RANK];
+    bool strided;                     /* false: dense and row-major */
+    int64_t strides[REDUCE_MAX_RANK]; /* in elements; may be negative or zero */
+    uint32_t axes;                    /* REDUCE_AXIS bits, or REDUCE_ALL_AXES */
+    int64_t ddof;                     /* for var and std */
+} reduce_problem;
+
+typedef struct reduce_problem_info {
+    int64_t output_count;  /* elements in each op's output */
+    int64_t reduced_count; /* elements behind each of them */
+    /* The lowest and highest element that is read, counted from the first one; 0 and -1 if none. */
+    int64_t lowest_offset, highest_offset;
+    warp_dtype result_dtypes[REDUCE_MAX_OPS];
+    warp_dtype acc_dtypes[REDUCE_MAX_OPS]; /* nominal; `dtype` for ops without arithmetic */
+} reduce_problem_info;
+
+/* Needs no device. Gives INVALID_ARGUMENT for a problem with no answer, such as the maximum of no
+ * elements. */
+warp_status reduce_problem_describe(const reduce_problem *problem, reduce_problem_info *info);
+
+/* ---- Strategies and their constants ---- */
+
+typedef struct reduce_strategy_info {
+    const char *name;
+    const char *summary;
+    bool needs_warps; /* for GPUs and the emulators; otherwise for cpu */
+} reduce_strategy_info;
+
+typedef struct reduce_constant_info {
+    const char *name;
+    const char *summary;
+    int64_t lowest, highest;
+    bool power_of_two;
+} reduce_constant_info;
+
+/* Both give NULL past the last. */
+const reduce_strategy_info *reduce_strategy_at(size_t index);
+const reduce_constant_info *reduce_constant_at(size_t index);
+
+typedef struct reduce_constant {
+    const char *name;
+    int64_t value;
+} reduce_constant;
+
+typedef struct reduce_options {
+    const char *strategy;             /* NULL or "auto": the planner chooses */
+    const reduce_constant *constants; /* the planner chooses the others */
+    size_t constant_count;
+    bool variable_leading; /* allows reduce_execute_leading */
+} reduce_options;
+
+/* Needs no device. Gives INVALID_ARGUMENT for an unknown strategy, INVALID_SPEC_ID for an unknown
+ * constant and INVALID_VALUE for a bad value. */
+warp_status reduce_options_check(const reduce_options *options);
+
+/* ---- Plans ---- */
+
+typedef struct reduce_plan reduce_plan;
+
+typedef struct reduce_launch_info {
+    const char *kernel_name;
+    const warp_kernel *kernel;
+    const warp_module *module;
+    warp_launch_shape shape;
+} reduce_launch_info;
+
+typedef struct reduce_plan_info {
+    const char *strategy;    /* the one chosen, never "auto" */
+    const char *description; /* one line: strategy, layout, constants and launches */
+    size_t scratch_bytes;
+    bool repeatable; /* the same input at the same alignment always gives the same bits */
+    /* Additions in a row beyond those that the documented bound allows; 0 except under atomic. */
+    int64_t extra_chain;
+    int launch_count;
+    reduce_launch_info launches[REDUCE_MAX_LAUNCHES];
+} reduce_plan_info;
+
+/* Compiles the kernels, or takes them from the cache, and allocates scratch. `options` may be NULL.
+ * Gives UNSUPPORTED_FEATURE, with the reason, for a valid strategy, constant or accumulator that
+ * does not apply to this device or problem. The device must outlive the plan. */
+warp_status reduce_plan_create(warp_device *device, const reduce_problem *problem,
+                               const reduce_options *options, reduce_plan **plan);
+/* Its executions must have finished. Accepts NULL. */
+void reduce_plan_destroy(reduce_plan *plan);
+const reduce_plan_info *reduce_plan_describe(const reduce_plan *plan);
+
+/* `input` points to the element whose indices are all zero, and `outputs` (a host array) to one
+ * buffer for each op. Buffers are the device's, need only their element's alignment, and must not
+ * overlap. Allocates nothing, never waits for a GPU, and can be captured in a graph. */
+warp_status reduce_execute(reduce_plan *plan, const void *input, void *const *outputs,
+                           warp_stream stream);
+/* The same with shape[0] replaced by `leading_length`, from 1 up to the planned one. */
+warp_status reduce_execute_leading(reduce_plan *plan, int64_t leading_length, const void *input,
+                                   void *const *outputs, warp_stream stream);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+#endif
