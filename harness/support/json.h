@@ -1,0 +1,28 @@
+/* Strict and exact JSON, over cJSON. */
+#ifndef HARNESS_JSON_H
+#define HARNESS_JSON_H
+
+#include <cjson/cJSON.h>
+#include <warp_runtime.h>
+
+enum { JSON_MAX_DEPTH = 32 };
+
+/* Accepts a UTF-8 mark. Refuses an empty text, NUL bytes, invalid UTF-8, comments, trailing commas,
+ * trailing text, duplicate keys and deeper nesting, as "SOURCE:LINE:COLUMN: cause".
+ * `text[bytes]` must be NUL. */
+warp_status json_parse(const char *text, size_t bytes, const char *source, cJSON **root);
+warp_status json_read_file(const char *path, size_t limit_bytes, cJSON **root);
+
+/* One line of valid UTF-8, to free. Unlike cJSON's own printing, every number reads back as the
+ * same double; non-finite ones become the strings "nan", "inf" and "-inf". */
+char *json_print(const cJSON *item);
+
+/* A number's value, those three strings included; `otherwise` for anything else or NULL. */
+double json_number(const cJSON *item, double otherwise);
+
+/* Members, by their exact name. `object` may be NULL, or not an object. */
+cJSON *json_member(const cJSON *object, const char *name);
+const char *json_member_text(const cJSON *object, const char *name); /* "" unless a string */
+double json_member_number(const cJSON *object, const char *name);    /* NaN unless a number */
+
+#endif

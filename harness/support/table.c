@@ -1,0 +1,87 @@
+#include "support/table.h"
+
+#include "support/memory.h"
+#include "support/text.h"
+
+#include <stdlib.h>
+
+enum { WIDEST_COLUMN = 100, GAP_COLUMNS = 2 };
+
+void table_add(table *rows, tone colour, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_vformat(format, arguments);
+    va_end(arguments);
+    rows->cells = grow(rows->cells, rows->cell_count, sizeof *rows->cells);
+    rows->cells[rows->cell_count++] = (table_cell){text_printable(text), colour};
+    free(text);
+}
+
+void table_free(table *rows) {
+    for (size_t i = 0; i < rows->cell_count; i++)
+        free(rows->cells[i].text);
+    free(rows->cells);
+    rows->cells = NULL;
+    rows->cell_count = 0;
+}
+
+size_t table_row_count(const table *rows) {
+    return rows->cell_count / rows->column_count;
+}
+
+const table_cell *table_cell_at(const table *rows, size_t row, size_t column) {
+    return &rows->cells[row * rows->column_count + column];
+}
+
+bool table_column_is_empty(const table *rows, size_t column) {
+    for (size_t row = 0; row < table_row_count(rows); row++)
+        if (*table_cell_at(rows, row, column)->text)
+            return false;
+    return true;
+}
+
+static int column_width(const table *rows, size_t column) {
+    if (table_column_is_empty(rows, column))
+        return 0;
+    size_t widest = text_columns(rows->columns[column].title);
+    for (size_t row = 0; row < table_row_count(rows); row++) {
+        size_t width = text_columns(table_cell_at(rows, row, column)->text);
+        if (width > widest && width <= WIDEST_COLUMN)
+            widest = width;
+    }
+    return widest ? (int)widest : 1;
+}
+
+/* The titles if `cells` is NULL. Blanks wait for the next text, so that no line ends in them. */
+static void print_line(const table *rows, const table_cell *cells, const int *widths,
+                       FILE *stream) {
+    int blanks = 0;
+    for (size_t column = 0; column < rows->column_count; column++) {
+        if (widths[column] == 0)
+            continue;
+        const char *text = cells ? cells[column].text : rows->columns[column].title;
+        size_t width = text_columns(text);
+        int padding = width < (size_t)widths[column] ? widths[column] - (int)width : 0;
+        bool numeric = rows->columns[column].numeric;
+        blanks += numeric ? padding : 0;
+        if (*text) {
+            fprintf(stream, "%*s", blanks, "");
+            terminal_print(stream, cells ? cells[column].colour : TONE_HEADING, "%s", text);
+            blanks = 0;
+        }
+        blanks += GAP_COLUMNS + (numeric ? 0 : padding);
+    }
+    fputc('\n', stream);
+}
+
+void table_print(const table *rows, FILE *stream) {
+    if (table_row_count(rows) == 0)
+        return;
+    int *widths = allocate(rows->column_count, sizeof *widths);
+    for (size_t column = 0; column < rows->column_count; column++)
+        widths[column] = column_width(rows, column);
+    print_line(rows, NULL, widths, stream);
+    for (size_t row = 0; row < table_row_count(rows); row++)
+        print_line(rows, table_cell_at(rows, row, 0), widths, stream);
+    free(widths);
+}

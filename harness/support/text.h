@@ -1,0 +1,23 @@
+/* UTF-8 text that may be hostile, handled the same way in every locale. */
+#ifndef HARNESS_TEXT_H
+#define HARNESS_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct character {
+    int bytes;   /* at least 1 */
+    int columns; /* -1 for controls, direction overrides and invalid bytes */
+    bool valid;
+} character;
+
+character text_first_character(const char *text);
+/* A copy to free, in which whatever is not a printable character is spelled out: \n, \x1b. */
+char *text_printable(const char *text);
+/* The width of printable text in a terminal. */
+size_t text_columns(const char *text);
+bool text_ends_with(const char *text, const char *ending); /* ignoring case */
+/* The candidate that `word` most likely misspells, or NULL if none is close. */
+const char *nearest_spelling(const char *word, const char *const *candidates, size_t count);
+
+#endif
