@@ -142,11 +142,14 @@ warp_status warp_device_open_target(const char *target, warp_device **device);
 void warp_device_close(warp_device *device);
 const warp_device_info *warp_device_describe(const warp_device *device);
 bool warp_device_supports(const warp_device *device, warp_feature feature);
+/* The processors' clock at this moment; 0 if the device does not tell. */
+uint32_t warp_device_clock_khz(warp_device *device);
 
 /* ---- Streams, memory, events, graphs ---- */
 
 /* A cudaStream_t or hipStream_t, the caller's own too; NULL is the default stream. On cpu and the
- * emulators, work is done when the call that gave it returns. */
+ * emulators it is NULL or from warp_stream_create, and work is done when the call that gave it
+ * returns. */
 typedef void *warp_stream;
 typedef struct warp_event warp_event;
 typedef struct warp_graph warp_graph;
@@ -159,7 +162,11 @@ warp_status warp_device_wait(warp_device *device);
 /* 256-byte aligned and uninitialised. On cpu and the emulators the host can use it directly. */
 warp_status warp_alloc(warp_device *device, size_t bytes, void **memory);
 void warp_free(warp_device *device, void *memory);
-/* These three are complete when they return. */
+/* Host memory that running kernels share with the host, at the same address. */
+warp_status warp_alloc_mapped(warp_device *device, size_t bytes, void **memory);
+void warp_free_mapped(warp_device *device, void *memory);
+/* These three follow earlier work on the default stream and on streams from warp_stream_create, and
+ * are complete when they return. */
 warp_status warp_upload(warp_device *device, void *memory, const void *host, size_t bytes);
 warp_status warp_download(warp_device *device, void *host, const void *memory, size_t bytes);
 warp_status warp_fill(warp_device *device, void *memory, uint8_t value, size_t bytes);
@@ -170,6 +177,9 @@ warp_status warp_event_record(warp_event *event, warp_stream stream);
 /* Waits for `stop`. */
 warp_status warp_event_elapsed_ns(warp_event *start, warp_event *stop, double *elapsed_ns);
 
+/* Between these two calls, which one thread makes, launches on `stream` (not NULL) are recorded and
+ * not run. Meanwhile that thread may not allocate, copy or wait, and if the stream is from
+ * warp_stream_create, no thread may copy or use the default stream. */
 warp_status warp_capture_begin(warp_device *device, warp_stream stream);
 warp_status warp_capture_end(warp_device *device, warp_stream stream, warp_graph **graph);
 warp_status warp_graph_launch(warp_graph *graph, warp_stream stream);
