@@ -43,9 +43,16 @@ typedef struct case_overrides {
     const char *strategy;
 } case_overrides;
 
+enum { CONFIG_MAX_CASES = 100000, CONFIG_MAX_BYTES = 16 << 20 };
+
 /* Touches no device and starts no thread. On failure warp_error_message() names the file, the
- * place and the cause. */
+ * place and the cause. Cases that differ only in backend, strategy or constants are adjacent, with
+ * the backend changing slowest, and share their `key`, `data` and `expect` pointers. */
 warp_status config_load(const char *path, case_overrides overrides, case_list **list);
+/* Its two halves. `*text` is to free. Parsing uses `path` only in messages and to find data. */
+warp_status config_read(const char *path, char **text);
+warp_status config_parse(const char *path, const char *text, case_overrides overrides,
+                         case_list **list);
 void case_list_free(case_list *list);
 
 /* A config that runs this case alone, on the backend and strategy given. */

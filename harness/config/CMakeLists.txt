@@ -1,0 +1,10 @@
+add_library(harness_config STATIC
+  config.c constants.c data.c entry.c key.c names.c problem.c reader.c setting.c to_config.c
+  traffic.c)
+target_link_libraries(harness_config
+  PUBLIC harness_base harness_support harness_data harness_primitives)
+
+if(REDUCE_BUILD_TESTS)
+  add_unit_test(test_config SOURCES tests/test_config.c LIBRARIES harness_config)
+  add_unit_test(test_config_refusals SOURCES tests/test_refusals.c LIBRARIES harness_config)
+endif()

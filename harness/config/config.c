@@ -1,0 +1,160 @@
+/* Reads a config's entries, counts their cases, and only then expands them. */
+#include "config/entry.h"
+#include "support/file.h"
+#include "support/json.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct loaded_config {
+    case_list list; /* first, so that the list leads back here */
+    reader config;
+    entry *entries;
+    size_t entry_count;
+    size_t most_cases;
+} loaded_config;
+
+static warp_status read_override(reader *config, config_key key, const char *option,
+                                 const char *value, entry *overrides) {
+    if (!value)
+        return WARP_OK;
+    cJSON *holder = cJSON_CreateObject();
+    warp_status status =
+        entry_read_key(config, key, cJSON_AddStringToObject(holder, option, value), overrides);
+    cJSON_Delete(holder);
+    return status;
+}
+
+static warp_status add_entry(loaded_config *loaded, entry own, const entry *defaults,
+                             const entry *overrides) {
+    WARP_TRY(entry_complete(&loaded->config, defaults, overrides, &own));
+    size_t cases = 1;
+    for (int key = 0; key < KEY_END && cases <= CONFIG_MAX_CASES; key++)
+        cases *= own.sweeps[key].count ? own.sweeps[key].count : 1;
+    loaded->most_cases += cases;
+    if (loaded->most_cases > CONFIG_MAX_CASES)
+        return refuse_too_many_cases(&loaded->config, own.object);
+    loaded->entries = grow(loaded->entries, loaded->entry_count, sizeof own);
+    loaded->entries[loaded->entry_count++] = own;
+    return WARP_OK;
+}
+
+static warp_status read_entries(loaded_config *loaded, case_overrides options) {
+    reader *config = &loaded->config;
+    entry top, overrides = {0};
+    WARP_TRY(read_override(config, KEY_BACKEND, "--backend", options.backend, &overrides));
+    WARP_TRY(read_override(config, KEY_STRATEGY, "--strategy", options.strategy, &overrides));
+    WARP_TRY(entry_read(config, config->root, &top));
+    const cJSON *cases = json_member(config->root, "cases");
+    if (!cases)
+        return add_entry(loaded, top, &(entry){0}, &overrides);
+    if (!cJSON_IsArray(cases) || !cases->child)
+        return refuse(config, cases, "must be a list of at least one case");
+    if (cJSON_GetArraySize(cases) > CONFIG_MAX_CASES)
+        return refuse_too_many_cases(config, cases);
+    for (const cJSON *object = cases->child; object; object = object->next) {
+        entry own;
+        WARP_TRY(entry_read(config, object, &own));
+        WARP_TRY(add_entry(loaded, own, &top, &overrides));
+    }
+    return WARP_OK;
+}
+
+/* Sweeping a key that the ops ignore would only repeat a case. */
+static bool is_ignored(const choice *chosen, config_key key) {
+    return key == KEY_K || key == KEY_REPRODUCIBLE ||
+           (key == KEY_DDOF && !ops_take_ddof(chosen->of[KEY_OP]->ops));
+}
+
+/* Steps the keys from `first` up to `end` like an odometer; false once they are back at the start.
+ */
+static bool advance(const entry *from, int first, int end, choice *chosen) {
+    for (int key = end - 1; key >= first; key--) {
+        const sweep *values = &from->sweeps[key];
+        if (!values->count || is_ignored(chosen, (config_key)key))
+            continue;
+        if (++chosen->of[key] < values->values + values->count)
+            return true;
+        chosen->of[key] = values->values;
+    }
+    return false;
+}
+
+static void add_case(const choice *chosen, bench_case bench, case_list *list) {
+    const setting *const *of = chosen->of;
+    bench.backend = of[KEY_BACKEND] ? of[KEY_BACKEND]->text : "auto";
+    bench.strategy = of[KEY_STRATEGY] ? of[KEY_STRATEGY]->text : "auto";
+    if (of[KEY_CONSTANTS]) {
+        bench.constants = of[KEY_CONSTANTS]->constants;
+        bench.constant_count = of[KEY_CONSTANTS]->constant_count;
+    }
+    list->cases[list->count++] = bench;
+}
+
+static warp_status expand_entry(reader *config, const entry *from, case_list *list) {
+    choice chosen = {.object = from->object};
+    for (int key = 0; key < KEY_END; key++)
+        chosen.of[key] = from->sweeps[key].values;
+    do {
+        bench_case bench;
+        WARP_TRY(case_build(config, &chosen, &bench));
+        do
+            add_case(&chosen, bench, list);
+        while (advance(from, KEY_BACKEND, KEY_END, &chosen));
+    } while (advance(from, 0, KEY_BACKEND, &chosen));
+    return WARP_OK;
+}
+
+static warp_status load(loaded_config *loaded, const char *path, const char *text,
+                        case_overrides overrides) {
+    WARP_TRY(reader_open(&loaded->config, path, text));
+    WARP_TRY(read_entries(loaded, overrides));
+    loaded->list.cases = allocate(loaded->most_cases, sizeof *loaded->list.cases);
+    for (size_t i = 0; i < loaded->entry_count; i++)
+        WARP_TRY(expand_entry(&loaded->config, &loaded->entries[i], &loaded->list));
+    loaded->list.input_paths = loaded->config.input_paths;
+    loaded->list.input_path_count = loaded->config.input_path_count;
+    return WARP_OK;
+}
+
+warp_status config_parse(const char *path, const char *text, case_overrides overrides,
+                         case_list **list) {
+    loaded_config *loaded = allocate(1, sizeof *loaded);
+    warp_status status = load(loaded, path, text, overrides);
+    free(loaded->entries);
+    *list = status == WARP_OK ? &loaded->list : NULL;
+    if (!*list)
+        case_list_free(&loaded->list);
+    return status;
+}
+
+warp_status config_read(const char *path, char **text) {
+    size_t bytes;
+    WARP_TRY(file_read(path, CONFIG_MAX_BYTES, text, &bytes));
+    if (strlen(*text) == bytes)
+        return WARP_OK;
+    /* The text is passed on as a C string, so the parser must refuse its NULs here. */
+    warp_status status = json_parse(*text, bytes, path, &(cJSON *){NULL});
+    free(*text);
+    *text = NULL;
+    return status;
+}
+
+warp_status config_load(const char *path, case_overrides overrides, case_list **list) {
+    char *text;
+    *list = NULL;
+    WARP_TRY(config_read(path, &text));
+    warp_status status = config_parse(path, text, overrides, list);
+    free(text);
+    return status;
+}
+
+void case_list_free(case_list *list) {
+    if (!list)
+        return;
+    loaded_config *loaded = (loaded_config *)list;
+    reader_close(&loaded->config);
+    free(list->cases);
+    free(loaded);
+}

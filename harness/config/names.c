@@ -1,0 +1,142 @@
+/* The keys whose values are names: ops, types, backends, strategies, primitives and cache modes. */
+#include "config/setting.h"
+#include "peers/peer.h"
+#include "primitives/primitives.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_NAMES = 64 };
+
+static bool spells(const char *word, const char *name) {
+    word += strspn(word, " \t");
+    size_t length = strlen(name);
+    return strncasecmp(word, name, length) == 0 && !word[length + strspn(word + length, " \t")];
+}
+
+warp_status match_name(const reader *config, const cJSON *place, const char *kind, const char *word,
+                       const char *const *names, size_t count, size_t *index) {
+    for (size_t i = 0; i < count; i++) {
+        if (spells(word, names[i])) {
+            *index = i;
+            return WARP_OK;
+        }
+    }
+    *index = 0;
+    return refuse_word(config, place, kind, word, names, count);
+}
+
+static warp_status read_name(const reader *config, const cJSON *item, const char *kind,
+                             const char *const *names, size_t count, size_t *index) {
+    const char *word;
+    WARP_TRY(read_text(config, item, &word));
+    return match_name(config, item, kind, word, names, count, index);
+}
+
+warp_status match_op(const reader *config, const cJSON *place, const char *word, reduce_op *op) {
+    if (spells(word, "topk") || spells(word, "argtopk"))
+        return refuse(config, place, "topk and argtopk are not supported by this version");
+    const char *names[REDUCE_OP_END];
+    for (int i = 0; i < REDUCE_OP_END; i++)
+        names[i] = reduce_op_name((reduce_op)i);
+    size_t index;
+    warp_status status = match_name(config, place, "op", word, names, COUNT_OF(names), &index);
+    *op = (reduce_op)index;
+    return status;
+}
+
+warp_status read_ops(reader *config, const cJSON *item, sweep *values) {
+    const char *text;
+    WARP_TRY(read_text(config, item, &text));
+    op_list *ops = keep(config, allocate(1, sizeof *ops));
+    sweep_add(values, item)->ops = ops;
+    for (char *rest = keep(config, text_copy(text)); rest;) {
+        reduce_op op = REDUCE_OP_END;
+        WARP_TRY(match_op(config, item, strsep(&rest, "+"), &op));
+        for (int i = 0; i < ops->count; i++)
+            if (ops->items[i] == op)
+                return refuse(config, item, "op %s is given twice", reduce_op_name(op));
+        ops->items[ops->count++] = op;
+    }
+    return WARP_OK;
+}
+
+warp_status read_dtype(reader *config, const cJSON *item, sweep *values) {
+    /* "float", "int" and "long" are left out: C, NumPy and PyTorch disagree on their widths. */
+    static const struct {
+        const char *name;
+        warp_dtype dtype;
+    } spellings[] = {
+#define OWN_NAME(id, name, bytes, kind) {#name, WARP_##id},
+        WARP_DTYPES(OWN_NAME)
+#undef OWN_NAME
+            {"float16", WARP_F16},
+        {"bfloat16", WARP_BF16},
+        {"float32", WARP_F32},
+        {"float64", WARP_F64},
+        {"int8", WARP_I8},
+        {"int16", WARP_I16},
+        {"int32", WARP_I32},
+        {"int64", WARP_I64},
+        {"uint8", WARP_U8},
+        {"uint16", WARP_U16},
+        {"uint32", WARP_U32},
+        {"uint64", WARP_U64},
+        {"fp16", WARP_F16},
+        {"fp32", WARP_F32},
+        {"fp64", WARP_F64},
+        {"half", WARP_F16},
+        {"double", WARP_F64}};
+    const char *names[COUNT_OF(spellings)];
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        names[i] = spellings[i].name;
+    size_t index;
+    WARP_TRY(read_name(config, item, "dtype", names, COUNT_OF(names), &index));
+    sweep_add(values, item)->dtype = spellings[index].dtype;
+    return WARP_OK;
+}
+
+warp_status read_backend(reader *config, const cJSON *item, sweep *values) {
+    const char *names[1 + WARP_BACKEND_END] = {"auto"};
+    for (int i = 0; i < WARP_BACKEND_END; i++)
+        names[1 + i] = warp_backend_name((warp_backend)i);
+    size_t index;
+    WARP_TRY(read_name(config, item, "backend", names, COUNT_OF(names), &index));
+    sweep_add(values, item)->text = names[index];
+    return WARP_OK;
+}
+
+warp_status read_strategy(reader *config, const cJSON *item, sweep *values) {
+    const char *names[MOST_NAMES] = {"auto", "all"};
+    size_t count = 2, index;
+#define ADD_PEER(name, backend) names[count++] = #name;
+    PEERS(ADD_PEER)
+#undef ADD_PEER
+    for (size_t i = 0; count < MOST_NAMES && reduce_strategy_at(i); i++)
+        names[count++] = reduce_strategy_at(i)->name;
+    WARP_TRY(read_name(config, item, "strategy", names, count, &index));
+    sweep_add(values, item)->text = names[index];
+    return WARP_OK;
+}
+
+warp_status read_primitive(reader *config, const cJSON *item, sweep *values) {
+    const char *names[MOST_NAMES] = {"*"};
+    size_t count = 1, index;
+    for (size_t i = 0; count < MOST_NAMES && primitive_name_at(i); i++)
+        names[count++] = primitive_name_at(i);
+    WARP_TRY(read_name(config, item, "primitive", names, count, &index));
+    for (size_t i = 1; i < count; i++)
+        if (index == 0 || index == i)
+            sweep_add(values, item)->text = names[i];
+    return WARP_OK;
+}
+
+warp_status read_cache(reader *config, const cJSON *item, sweep *values) {
+    static const char *const names[] = {"cold", "hot"};
+    size_t index;
+    WARP_TRY(read_name(config, item, "cache mode", names, COUNT_OF(names), &index));
+    sweep_add(values, item)->cold_cache = index == 0;
+    return WARP_OK;
+}

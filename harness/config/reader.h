@@ -1,0 +1,45 @@
+/* One config being read: its tree, the memory that its cases point into, and its plain values. */
+#ifndef HARNESS_CONFIG_READER_H
+#define HARNESS_CONFIG_READER_H
+
+#include "data/number.h"
+
+#include <cjson/cJSON.h>
+
+typedef struct reader {
+    const char *path;
+    cJSON *root;
+    void **kept;
+    size_t kept_count;
+    const char **input_paths;
+    size_t input_path_count;
+} reader;
+
+warp_status reader_open(reader *config, const char *path, const char *text);
+void reader_close(reader *config);
+/* Hands `memory` to the reader, which frees it on closing. */
+void *keep(reader *config, void *memory);
+void reader_add_input(reader *config, const char *path);
+
+/* Fails with "FILE: cases[2].shape[0]: cause". A `place` outside the tree is a command-line option,
+ * and is called by its member name. */
+warp_status refuse(const reader *config, const cJSON *place, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+/* Puts the place in front of another component's failure, if `status` is one. */
+warp_status locate(const reader *config, const cJSON *place, warp_status status);
+/* "unknown KIND", with the nearest of `names` or else all of them. */
+warp_status refuse_word(const reader *config, const cJSON *place, const char *kind,
+                        const char *word, const char *const *names, size_t count);
+
+bool is_note(const cJSON *member);
+/* Every member of `object` is a note or one of `names`. */
+warp_status check_members(const reader *config, const cJSON *object, const char *const *names,
+                          size_t count);
+
+warp_status read_text(const reader *config, const cJSON *item, const char **text);
+/* Takes a JSON number, true, false, or a string that number_parse reads. */
+warp_status read_number(const reader *config, const cJSON *item, number *value);
+warp_status read_whole_number(const reader *config, const cJSON *item, number lowest,
+                              number highest, number *value);
+
+#endif

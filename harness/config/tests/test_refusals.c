@@ -1,0 +1,123 @@
+/* Configs that are refused, and what the message must say. */
+#include "config/case.h"
+#include "config/tests/quotes.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#define SUM "{'op': 'sum', 'shape': [2, 3], "
+#define TEN "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]"
+
+/* Single quotes stand for double ones, in both. */
+static const struct {
+    const char *config, *message;
+} refusals[] = {
+    {"", "c.json: is empty"},
+    {SUM "\n}", "c.json:1:30: JSON allows no trailing comma"},
+    {SUM "'op': 'max'}", "duplicate key 'op'"},
+    {"[]", "c.json: must be an object"},
+    {"{}", "needs 'op' or 'primitive'"},
+    {"{'op': 'sum'}", "needs 'shape'"},
+    {SUM "'cases': []}", "cases: must be a list of at least one"},
+    {SUM "'cases': [{}, 3]}", "cases[1]: must be an object"},
+    {SUM "'cases': [{'cases': []}]}", "cases[0]: unknown key 'cases'"},
+    {SUM "'cases': [{}, {'axis': [0]}]}", "cases[1]: unknown key 'axis'; did you mean 'axes'?"},
+    {"{'op': ['sum', 'min+argmx']}", "op[1]: unknown op 'argmx'; did you mean 'argmax'?"},
+    {"{'op': 'sum+'}", "unknown op ''"},
+    {"{'op': 'sum+SUM'}", "sum is given twice"},
+    {"{'op': 7}", "op: must be a string"},
+    {"{'op': []}", "op: an empty sweep"},
+    {SUM "'dtype': 'flaot32'}", "did you mean 'float32'?"},
+    {SUM "'backend': 'opencl'}", "it must be one of auto, cuda, hip, cpu, emu32, emu64"},
+    {SUM "'strategy': 'warp_xr'}", "did you mean 'warp_xor'?"},
+    {"{'shape': [2, 1.5]}", "shape[1]: 1.5 is not a whole number"},
+    {"{'shape': [[1], [-4]]}", "shape[1][0]: -4 is negative"},
+    {"{'shape': [1, [2]]}", "shape[1]: must be a whole number"},
+    {"{'shape': [true]}", "shape[0]: must be a whole number"},
+    {"{'shape': [1e30]}", "out of range"},
+    {"{'shape': [1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1]}", "limit of 16 axes"},
+    {"{'op': 'sum', 'shape': [1e10, 1e10]}", "shape: the shape overflows"},
+    {"{'op': 'max', 'shape': [0]}", "max of no elements"},
+    {SUM "'axes': [1, -1]}", "axes: axis 1 is repeated"},
+    {SUM "'axes': [-3]}", "axis -3 is out of range"},
+    {SUM "'strides': [1]}", "has 1 strides for a shape of rank 2"},
+    {SUM "'strides': [[3, 1], [1, 2]]}", "strides[0]: must be a whole number"},
+    {SUM "'strides': [-3, 1], 'offset': 2}", "'offset' must be at least 3"},
+    {SUM "'strides': [1, 4e18]}", "strides: the strides overflow"},
+    {SUM "'offset': -1}", "offset: -1 is negative"},
+    {SUM "'seed': 18446744073709551616}", "out of range"},
+    {SUM "'constants': {'blok': 64}}", "(INVALID_SPEC_ID); did you mean 'block'?"},
+    {SUM "'constants': {'line': [4, 3]}}", "constants.line[1]: "},
+    {SUM "'constants': {'line': 3}}", "INVALID_VALUE"},
+    {SUM "'constants': {'line': 'wide'}}", "INVALID_VALUE"},
+    {SUM "'constants': {'line': []}}", "an empty sweep"},
+    {SUM "'data': 'x.npy'}", "{'file': 'x.npy'}"},
+    {SUM "'data': {'file': 'no such.npy'}}", "no such.npy"},
+    {SUM "'data': {'value': [1]}}", "did you mean 'values'?"},
+    {SUM "'data': {'file': 'x', 'set': {}}}", "cannot be combined"},
+    {SUM "'data': {'values': []}}", "values"},
+    {SUM "'data': {'values': [1e999]}}", "data.values[0]: the number overflows"},
+    {SUM "'data': {'values': [null]}}", "data.values[0]: must be a number"},
+    {SUM "'data': {'values': [1], 'set': {'-1': 0}}}", "must be an index"},
+    {SUM "'data': {'values': [1], 'set': {'1': 0, '01': 0}}}", "index 1 is set twice"},
+    {SUM "'data': {'values': [1], 'set': {'6': 0}}}", "storage"},
+    {SUM "'expect': []}", "would check nothing"},
+    {SUM "'expect': {'max': [1]}}", "expect.max: the case does not compute max"},
+    {"{'op': 'min+max', 'shape': [1], 'expect': [1]}", "an object keyed by op"},
+    {SUM "'primitive': '*'}", "has both"},
+    {SUM "'line': 4}", "line: applies only to a primitive"},
+    {"{'primitive': '*', 'shape': [1]}", "shape: does not apply to a primitive"},
+    {"{'primitive': '*', 'line': 3}", "1, 2, 4, 8 or 16"},
+    {"{'op': 'topk'}", "not supported by this version"},
+    {SUM "'segments': [0, 6]}", "not supported by this version"},
+    {SUM "'reproducible': true}", "not supported by this version"},
+    {SUM "'seed': " TEN ", 'offset': " TEN ", 'ddof': " TEN ", 'k': " TEN ", 'cases': [{},"
+         "{'shape': [[0], [1], [2], [3], [4], [5], [6], [7], [8], [9]]}]}",
+     "cases[1]: the config expands to more than the limit of 100000 cases"},
+};
+
+static void each_message_names_the_file_the_place_and_the_cause(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(refusals); i++) {
+        char *config = with_double_quotes(refusals[i].config);
+        char *wanted = with_double_quotes(refusals[i].message);
+        case_list *list;
+        if (config_parse("c.json", config, (case_overrides){0}, &list) == WARP_OK)
+            fail_msg("%s was accepted", config);
+        assert_null(list);
+        const char *message = warp_error_message();
+        if (strncmp(message, "c.json:", strlen("c.json:")) != 0 || !strstr(message, wanted))
+            fail_msg("%s\ngave:   %s\nwanted: %s", config, message, wanted);
+        free(config);
+        free(wanted);
+    }
+}
+
+static void a_bad_override_names_its_option(void **state) {
+    (void)state;
+    case_list *list;
+    assert_int_equal(config_parse("c.json", "{}", (case_overrides){.backend = "cudda"}, &list),
+                     WARP_INVALID_ARGUMENT);
+    assert_string_equal(warp_error_message(),
+                        "--backend: unknown backend \"cudda\"; did you mean \"cuda\"?");
+}
+
+static void an_endless_file_is_refused_at_the_limit(void **state) {
+    (void)state;
+    case_list *list;
+    assert_int_not_equal(config_load("/dev/zero", (case_overrides){0}, &list), WARP_OK);
+    assert_non_null(strstr(warp_error_message(), "16 MiB"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_message_names_the_file_the_place_and_the_cause),
+        cmocka_unit_test(a_bad_override_names_its_option),
+        cmocka_unit_test(an_endless_file_is_refused_at_the_limit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
