@@ -33,16 +33,15 @@ const table_cell *table_cell_at(const table *rows, size_t row, size_t column) {
     return &rows->cells[row * rows->column_count + column];
 }
 
-bool table_column_is_empty(const table *rows, size_t column) {
-    for (size_t row = 0; row < table_row_count(rows); row++)
-        if (*table_cell_at(rows, row, column)->text)
-            return false;
-    return true;
+bool *table_columns_in_use(const table *rows, size_t first, size_t end) {
+    bool *in_use = allocate(rows->column_count, sizeof *in_use);
+    for (size_t row = first; row < end; row++)
+        for (size_t column = 0; column < rows->column_count; column++)
+            in_use[column] |= *table_cell_at(rows, row, column)->text != '\0';
+    return in_use;
 }
 
 static int column_width(const table *rows, size_t column) {
-    if (table_column_is_empty(rows, column))
-        return 0;
     size_t widest = text_columns(rows->columns[column].title);
     for (size_t row = 0; row < table_row_count(rows); row++) {
         size_t width = text_columns(table_cell_at(rows, row, column)->text);
@@ -78,8 +77,10 @@ void table_print(const table *rows, FILE *stream) {
     if (table_row_count(rows) == 0)
         return;
     int *widths = allocate(rows->column_count, sizeof *widths);
+    bool *in_use = table_columns_in_use(rows, 0, table_row_count(rows));
     for (size_t column = 0; column < rows->column_count; column++)
-        widths[column] = column_width(rows, column);
+        widths[column] = in_use[column] ? column_width(rows, column) : 0;
+    free(in_use);
     print_line(rows, NULL, widths, stream);
     for (size_t row = 0; row < table_row_count(rows); row++)
         print_line(rows, table_cell_at(rows, row, 0), widths, stream);

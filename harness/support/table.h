@@ -34,6 +34,7 @@ void table_free(table *rows);
 
 size_t table_row_count(const table *rows);
 const table_cell *table_cell_at(const table *rows, size_t row, size_t column);
-bool table_column_is_empty(const table *rows, size_t column);
+/* For each column, whether a row from `first` up to `end` has text there; to free. */
+bool *table_columns_in_use(const table *rows, size_t first, size_t end);
 
 #endif

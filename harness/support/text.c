@@ -37,21 +37,34 @@ character text_first_character(const char *text) {
     return (character){.bytes = (int)bytes, .columns = columns, .valid = true};
 }
 
+void text_print_character(FILE *stream, const char *text, character first) {
+    for (int i = 0; i < first.bytes; i++) {
+        if (first.columns >= 0)
+            fputc(text[i], stream);
+        else if (text[i] == '\n')
+            fputs("\\n", stream);
+        else
+            fprintf(stream, "\\x%02x", (unsigned char)text[i]);
+    }
+}
+
 char *text_printable(const char *text) {
-    size_t escape_bytes = sizeof "\\xff";
-    char *copy = allocate(strlen(text) + 1, escape_bytes), *end = copy;
+    const char *plain_end = text;
+    while (*plain_end >= ' ' && *plain_end <= '~')
+        plain_end++;
+    if (!*plain_end)
+        return text_copy(text);
+
+    char *copy;
+    size_t bytes;
+    FILE *stream = or_exit(open_memstream(&copy, &bytes));
     while (*text) {
         character first = text_first_character(text);
-        for (int i = 0; i < first.bytes; i++, text++) {
-            if (first.columns >= 0)
-                *end++ = *text;
-            else if (*text == '\n')
-                end = stpcpy(end, "\\n");
-            else
-                end += snprintf(end, escape_bytes, "\\x%02x", (unsigned char)*text);
-        }
+        text_print_character(stream, text, first);
+        text += first.bytes;
     }
-    return or_exit(realloc(copy, (size_t)(end - copy) + 1));
+    fclose(stream);
+    return or_exit(copy);
 }
 
 size_t text_columns(const char *text) {

@@ -3,7 +3,7 @@
 #define HARNESS_TEXT_H
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
 
 typedef struct character {
     int bytes;   /* at least 1 */
@@ -12,7 +12,9 @@ typedef struct character {
 } character;
 
 character text_first_character(const char *text);
-/* A copy to free, in which whatever is not a printable character is spelled out: \n, \x1b. */
+/* Writes the text's first character; one that is not printable is spelled out: \n, \x1b. */
+void text_print_character(FILE *stream, const char *text, character first);
+/* A copy to free, with every character written that way. */
 char *text_printable(const char *text);
 /* The width of printable text in a terminal. */
 size_t text_columns(const char *text);

@@ -1,0 +1,6 @@
+add_library(harness_results STATIC
+  labels.c read.c rows.c sheet.c write.c
+  formats/charts.c formats/csv.c formats/gbench.c formats/html.c formats/json.c formats/junit.c
+  formats/markdown.c formats/markup.c formats/plot.c)
+embed_files(harness_results report_style ${CMAKE_CURRENT_SOURCE_DIR}/formats report.css)
+target_link_libraries(harness_results PUBLIC harness_support)

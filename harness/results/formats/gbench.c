@@ -1,0 +1,49 @@
+/* Google Benchmark's JSON, for tools that read it: an entry for each row, holding its median. */
+#include "results/formats/formats.h"
+
+#include "support/json.h"
+
+static void add_time(cJSON *entry, const result_row *row) {
+    int samples = cJSON_GetArraySize(json_member(json_member(row->json, "time_ns"), "samples"));
+    cJSON_AddNumberToObject(entry, "iterations", samples ? samples : 1);
+    cJSON_AddNumberToObject(entry, "real_time", row->time_ns.median);
+    cJSON_AddNumberToObject(entry, "cpu_time", row->time_ns.median);
+    cJSON_AddStringToObject(entry, "time_unit", "ns");
+    if (row->gb_per_s > 0)
+        cJSON_AddNumberToObject(entry, "bytes_per_second", row->gb_per_s * 1e9);
+}
+
+/* An entry with no time gets none, not zero, which tools would show as a great gain. */
+static cJSON *entry_of(const result_row *row) {
+    cJSON *entry = cJSON_CreateObject();
+    cJSON_AddStringToObject(entry, "name", row->id);
+    cJSON_AddStringToObject(entry, "run_name", row->id);
+    cJSON_AddStringToObject(entry, "run_type", "iteration");
+    cJSON_AddNumberToObject(entry, "repetitions", 1);
+    cJSON_AddNumberToObject(entry, "repetition_index", 0);
+    cJSON_AddNumberToObject(entry, "threads", 1);
+    if (row_is_timed(row)) {
+        add_time(entry, row);
+    } else if (row->status < ROW_PASS) {
+        cJSON_AddTrueToObject(entry, "error_occurred");
+        cJSON_AddStringToObject(entry, "error_message", row->reason);
+    } else {
+        cJSON_AddTrueToObject(entry, "skipped");
+        cJSON_AddStringToObject(entry, "skip_message", *row->reason ? row->reason : "not timed");
+    }
+    return entry;
+}
+
+void write_gbench(const sheet *page, FILE *stream) {
+    const cJSON *environment = json_member(page->document, "environment");
+    cJSON *document = cJSON_CreateObject();
+    cJSON *context = cJSON_AddObjectToObject(document, "context");
+    cJSON_AddStringToObject(context, "date", json_member_text(environment, "date"));
+    cJSON_AddStringToObject(context, "executable", "reduce-bench");
+    cJSON_AddStringToObject(context, "version", json_member_text(environment, "version"));
+    cJSON *entries = cJSON_AddArrayToObject(document, "benchmarks");
+    for (size_t i = 0; i < page->results->count; i++)
+        cJSON_AddItemToArray(entries, entry_of(&page->results->rows[i]));
+    print_json_document(stream, document);
+    cJSON_Delete(document);
+}

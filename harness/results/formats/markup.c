@@ -1,0 +1,30 @@
+#include "results/formats/formats.h"
+
+#include "support/text.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+static void print_escaped(FILE *stream, const char *text) {
+    static const char *const entities[] = {['\n'] = "&#10;", ['"'] = "&quot;", ['&'] = "&amp;",
+                                           ['\''] = "&#39;", ['<'] = "&lt;",   ['>'] = "&gt;"};
+    while (*text) {
+        character first = text_first_character(text);
+        if (strchr("\n\"&'<>", *text))
+            fputs(entities[(unsigned char)*text], stream);
+        else
+            text_print_character(stream, text, first);
+        text += first.bytes;
+    }
+}
+
+void print_markup(FILE *stream, const char *markup, ...) {
+    va_list arguments;
+    va_start(arguments, markup);
+    for (const char *slot; (slot = strstr(markup, "%s")); markup = slot + strlen("%s")) {
+        fwrite(markup, 1, (size_t)(slot - markup), stream);
+        print_escaped(stream, va_arg(arguments, const char *));
+    }
+    fputs(markup, stream);
+    va_end(arguments);
+}
