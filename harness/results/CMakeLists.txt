@@ -1,6 +1,8 @@
 add_library(harness_results STATIC
-  labels.c read.c rows.c sheet.c write.c
+  labels.c options.c read.c report.c rows.c sheet.c write.c
+  compare/compare.c compare/comparison.c compare/document.c compare/match.c compare/present.c
   formats/charts.c formats/csv.c formats/gbench.c formats/html.c formats/json.c formats/junit.c
-  formats/markdown.c formats/markup.c formats/plot.c)
+  formats/markdown.c formats/markup.c formats/plot.c
+  gate/baseline.c gate/gate.c gate/runs.c gate/statistics.c)
 embed_files(harness_results report_style ${CMAKE_CURRENT_SOURCE_DIR}/formats report.css)
 target_link_libraries(harness_results PUBLIC harness_support)

@@ -1,6 +1,5 @@
 #include "results/rows.h"
 
-#include "results/labels.h"
 #include "support/json.h"
 #include "support/memory.h"
 
@@ -157,6 +156,21 @@ result_set results_view(const cJSON *document) {
     }
     give_ids(&set);
     return set;
+}
+
+result_places results_places(const result_set *set) {
+    labels places = {0}, backends = {0}, backends_that_ran = {0};
+    for (const result_row *row = set->rows; row < set->rows + set->count; row++) {
+        labels_take(&backends, text_copy(row->backend));
+        if (row->status != ROW_SKIP) {
+            labels_take(&places, text_copy(row->place));
+            labels_take(&backends_that_ran, text_copy(row->backend));
+        }
+    }
+    result_places seen = {places, backends.count, places.count > backends_that_ran.count};
+    labels_free(&backends);
+    labels_free(&backends_that_ran);
+    return seen;
 }
 
 void results_free(result_set *set) {

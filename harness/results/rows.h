@@ -2,6 +2,7 @@
 #ifndef HARNESS_ROWS_H
 #define HARNESS_ROWS_H
 
+#include "results/labels.h"
 #include "results/results.h"
 #include "support/median.h"
 
@@ -38,6 +39,14 @@ warp_status results_read(const char *path, result_set *set);
 /* The same for a document that has been parsed, which it takes over either way. */
 warp_status results_adopt(cJSON *document, const char *source, result_set *set);
 void results_free(result_set *set);
+
+typedef struct result_places {
+    labels places;        /* on which something ran; to free */
+    size_t backend_count; /* skipped ones too */
+    bool backend_has_several;
+} result_places;
+
+result_places results_places(const result_set *set);
 
 enum { RESULTS_LIMIT_BYTES = 1 << 30 };
 

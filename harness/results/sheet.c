@@ -1,6 +1,5 @@
 #include "results/sheet.h"
 
-#include "results/labels.h"
 #include "support/json.h"
 #include "support/memory.h"
 #include "support/units.h"
@@ -21,6 +20,8 @@ void sheet_add_entry(sheet *page, sheet_entry entry) {
 void sheet_free(sheet *page) {
     for (size_t i = 0; i < page->note_count; i++)
         free(page->notes[i]);
+    for (size_t i = 0; i < table_row_count(&page->rows); i++)
+        free(page->entries[i].message);
     free(page->notes);
     free(page->headline);
     free(page->entries);
@@ -29,14 +30,9 @@ void sheet_free(sheet *page) {
 
 char *tally_text(const size_t *counts, const char *const *words, size_t length) {
     char *text = NULL;
-    for (size_t i = 0; i < length; i++) {
-        if (counts[i] == 0)
-            continue;
-        char *longer =
-            text_format("%s%s%zu %s", text ? text : "", text ? ", " : "", counts[i], words[i]);
-        free(text);
-        text = longer;
-    }
+    for (size_t i = 0; i < length; i++)
+        if (counts[i])
+            text_append(&text, ", ", "%zu %s", counts[i], words[i]);
     return text ? text : text_copy("no rows");
 }
 
@@ -81,7 +77,8 @@ static void add_row(sheet *page, const result_row *row, bool name_device) {
                                  [ROW_PASS] = TONE_GOOD,
                                  [ROW_SKIP] = TONE_QUIET};
     bool excused = row->peer && row->status < ROW_PASS;
-    sheet_add_entry(page, (sheet_entry){row, excused ? ROW_SKIP : row->status, row->reason});
+    sheet_add_entry(page,
+                    (sheet_entry){row, excused ? ROW_SKIP : row->status, text_copy(row->reason)});
     table *rows = &page->rows;
     table_add(rows, excused ? TONE_WARNING : tones[row->status], "%s%s",
               row_status_names[row->status], excused ? " (peer)" : "");
@@ -107,23 +104,6 @@ static void add_row(sheet *page, const result_row *row, bool name_device) {
     table_add(rows, TONE_PLAIN, "%s", row->reason);
 }
 
-/* Returns whether some backend has several devices. */
-static bool note_devices(sheet *page) {
-    labels places = {0}, backends = {0};
-    for (size_t i = 0; i < page->results->count; i++) {
-        const result_row *row = &page->results->rows[i];
-        if (row->status == ROW_SKIP || labels_have(&places, row->place))
-            continue;
-        labels_take(&places, text_copy(row->place));
-        labels_take(&backends, text_copy(row->backend));
-        sheet_add_note(page, text_format("%s: %s", row->backend, row->device));
-    }
-    bool several = places.count > backends.count;
-    labels_free(&places);
-    labels_free(&backends);
-    return several;
-}
-
 sheet sheet_of_results(const result_set *results) {
     sheet page = {.title = "reduce-bench",
                   .rows = {.columns = COLUMNS, .column_count = COUNT_OF(COLUMNS)},
@@ -131,13 +111,16 @@ sheet sheet_of_results(const result_set *results) {
                   .records = json_member(results->document, "results"),
                   .csv_fields = CSV_FIELDS,
                   .results = results};
-    bool name_devices = note_devices(&page);
+    result_places seen = results_places(results);
+    for (size_t i = 0; i < seen.places.count; i++)
+        sheet_add_note(&page, text_format("On %s", seen.places.texts[i]));
+    labels_free(&seen.places);
     size_t counts[ROW_STATUS_END] = {0};
     for (row_status status = 0; status < ROW_STATUS_END; status++) {
         for (const result_row *row = results->rows; row < results->rows + results->count; row++) {
             if (row->status != status)
                 continue;
-            add_row(&page, row, name_devices);
+            add_row(&page, row, seen.backend_has_several);
             counts[status]++;
             page.alarming |= status < ROW_PASS && !row->peer;
         }

@@ -9,7 +9,7 @@
 typedef struct sheet_entry {
     const result_row *row;
     row_status status; /* fail and error only where they set the exit code */
-    const char *message;
+    char *message;     /* the sheet frees it */
 } sheet_entry;
 
 typedef struct sheet {

@@ -45,6 +45,17 @@ char *text_format(const char *format, ...) {
     return text;
 }
 
+void text_append(char **text, const char *separator, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *addition = text_vformat(format, arguments);
+    va_end(arguments);
+    char *whole = text_format("%s%s%s", *text ? *text : "", *text ? separator : "", addition);
+    free(addition);
+    free(*text);
+    *text = whole;
+}
+
 static void *allocate_for_json(size_t bytes) {
     return or_exit(malloc(bytes));
 }

@@ -20,5 +20,8 @@ char *text_copy(const char *text) __attribute__((returns_nonnull));
 char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 char *text_vformat(const char *format, va_list arguments)
     __attribute__((format(printf, 1, 0), returns_nonnull));
+/* Extends `*text`, which is allocated or NULL, after `separator` unless it was NULL. */
+void text_append(char **text, const char *separator, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 #endif
