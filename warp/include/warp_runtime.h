@@ -191,7 +191,7 @@ typedef struct warp_module warp_module;
 typedef struct warp_kernel warp_kernel;
 
 typedef struct warp_file {
-    const char *name; /* as an #include spells it, such as "ops/sum.h" */
+    const char *name; /* as every #include spells it, in its own folder too: "ops/sum.h" */
     const char *text;
 } warp_file;
 
