@@ -15,7 +15,7 @@ if(WARP_WITH_CUDA)
   find_package(CUDAToolkit 12.8 QUIET)
 endif()
 if(WARP_WITH_CUDA AND CUDAToolkit_FOUND AND TARGET CUDA::nvrtc)
-  add_gpu_module(cuda cuda/cubin.c cuda/nvml_clock.c)
+  add_gpu_module(cuda cuda/cubin.c)
   # By file, since some versions of CMake make CUDA::nvrtc need the driver's library.
   target_link_libraries(warp_cuda PRIVATE CUDA::cudart ${CUDA_nvrtc_LIBRARY})
   message(STATUS "cuda backend: CUDA ${CUDAToolkit_VERSION}")
@@ -41,4 +41,8 @@ if(WARP_WITH_HIP AND HIP_INCLUDE_DIR AND COMGR_INCLUDE_DIR AND HIP_LIBRARY AND C
   message(STATUS "hip backend: ${HIP_LIBRARY}")
 else()
   message(STATUS "hip backend: left out (needs HIP and comgr, with their headers)")
+endif()
+
+if(REDUCE_BUILD_TESTS)
+  add_subdirectory(tests)
 endif()

@@ -25,10 +25,6 @@ static warp_status gpu_open(warp_device *device) {
     return gpu_compiler_identify(device);
 }
 
-static uint32_t gpu_clock_khz(warp_device *device) {
-    return vendor.clock_khz(device);
-}
-
 static warp_status gpu_alloc(warp_device *device, size_t bytes, void **memory) {
     warp_status status = ON_DEVICE(device, "allocating", vendor.alloc(memory, bytes));
     if (status != WARP_OUT_OF_MEMORY)
@@ -96,7 +92,6 @@ static warp_status target_find_kernel(warp_kernel *kernel) {
 
 static const backend_calls card_calls = {
     .queue = &gpu_queue,
-    .clock_khz = gpu_clock_khz,
     .count = gpu_count,
     .open = gpu_open,
     .alloc = gpu_alloc,

@@ -19,15 +19,6 @@ static warp_status fill(warp_device *device, void *memory, uint8_t value, size_t
     return ON_DEVICE(device, "filling", then_wait(vendor.fill(memory, value, bytes)));
 }
 
-static warp_status alloc_mapped(warp_device *device, size_t bytes, void **memory) {
-    return ON_DEVICE(device, "allocating mapped memory",
-                     vendor.alloc_host(memory, bytes, vendor.mapped_flags));
-}
-
-static void free_mapped(warp_device *device, void *memory) {
-    ON_DEVICE(device, "freeing mapped memory", vendor.free_host(memory));
-}
-
 static warp_status stream_create(warp_device *device, warp_stream *stream) {
     vendor_stream made = NULL;
     WARP_TRY(ON_DEVICE(device, "creating a stream", vendor.stream_create(&made)));
@@ -104,8 +95,6 @@ const queue_calls gpu_queue = {
     .upload = upload,
     .download = download,
     .fill = fill,
-    .alloc_mapped = alloc_mapped,
-    .free_mapped = free_mapped,
     .stream_create = stream_create,
     .stream_destroy = stream_destroy,
     .stream_wait = stream_wait,

@@ -20,14 +20,10 @@ typedef struct vendor_runtime_calls {
     vendor_error (*pci_bus_id)(char *text, int bytes, int index);
     /* Fills in name, target, driver, limits and optional features. */
     vendor_error (*describe)(warp_device *device);
-    uint32_t (*clock_khz)(warp_device *device);
     vendor_error (*device_wait)(void);
 
     vendor_error (*alloc)(void **memory, size_t bytes);
     vendor_error (*free)(void *memory);
-    vendor_error (*alloc_host)(void **memory, size_t bytes, unsigned flags);
-    vendor_error (*free_host)(void *memory);
-    unsigned mapped_flags;
     vendor_error (*copy)(void *to, const void *from, size_t bytes, vendor_copy_kind kind);
     vendor_copy_kind to_device, to_host;
     vendor_error (*fill)(void *memory, int value, size_t bytes);

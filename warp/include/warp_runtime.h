@@ -142,8 +142,6 @@ warp_status warp_device_open_target(const char *target, warp_device **device);
 void warp_device_close(warp_device *device);
 const warp_device_info *warp_device_describe(const warp_device *device);
 bool warp_device_supports(const warp_device *device, warp_feature feature);
-/* The processors' clock at this moment; 0 if the device does not tell. */
-uint32_t warp_device_clock_khz(warp_device *device);
 
 /* ---- Streams, memory, events, graphs ---- */
 
@@ -162,9 +160,6 @@ warp_status warp_device_wait(warp_device *device);
 /* 256-byte aligned and uninitialised. On cpu and the emulators the host can use it directly. */
 warp_status warp_alloc(warp_device *device, size_t bytes, void **memory);
 void warp_free(warp_device *device, void *memory);
-/* Host memory that running kernels share with the host, at the same address. */
-warp_status warp_alloc_mapped(warp_device *device, size_t bytes, void **memory);
-void warp_free_mapped(warp_device *device, void *memory);
 /* These three follow earlier work on the default stream and on streams from warp_stream_create, and
  * are complete when they return. */
 warp_status warp_upload(warp_device *device, void *memory, const void *host, size_t bytes);

@@ -48,8 +48,6 @@ struct queue_calls {
     warp_status (*upload)(warp_device *device, void *memory, const void *host, size_t bytes);
     warp_status (*download)(warp_device *device, void *host, const void *memory, size_t bytes);
     warp_status (*fill)(warp_device *device, void *memory, uint8_t value, size_t bytes);
-    warp_status (*alloc_mapped)(warp_device *device, size_t bytes, void **memory);
-    void (*free_mapped)(warp_device *device, void *memory);
 
     warp_status (*stream_create)(warp_device *device, warp_stream *stream);
     void (*stream_destroy)(warp_device *device, warp_stream stream);
@@ -70,8 +68,6 @@ struct queue_calls {
 struct backend_calls {
     /* Without one, memory is the host's and work is done on return: see host_queue.h. */
     const queue_calls *queue;
-    /* Optional: the processors' clock now, or 0. */
-    uint32_t (*clock_khz)(warp_device *device);
 
     int (*count)(void);
     /* Given calls, info.backend and info.index, fills in the rest. A failure leaves nothing to

@@ -109,7 +109,3 @@ const warp_device_info *warp_device_describe(const warp_device *device) {
 bool warp_device_supports(const warp_device *device, warp_feature feature) {
     return device && (size_t)feature < WARP_FEATURE_END && device->features & feature_bit(feature);
 }
-
-uint32_t warp_device_clock_khz(warp_device *device) {
-    return device && device->calls->clock_khz ? device->calls->clock_khz(device) : 0;
-}

@@ -1,6 +1,7 @@
 #include "files.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,4 +44,13 @@ bool file_make_parents(const char *path) {
         *slash = '/';
     }
     return true;
+}
+
+static int remove_entry(const char *path, const struct stat *file, int kind, struct FTW *walk) {
+    (void)file, (void)kind, (void)walk;
+    return remove(path);
+}
+
+bool file_remove_tree(const char *path) {
+    return nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS) == 0;
 }

@@ -9,5 +9,6 @@ bool file_read_all(int descriptor, warp_blob *contents);
 bool file_write_all(int descriptor, const void *data, size_t bytes);
 /* Makes the missing folders above `path`, for the user alone. */
 bool file_make_parents(const char *path);
+bool file_remove_tree(const char *path);
 
 #endif

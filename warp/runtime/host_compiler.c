@@ -6,13 +6,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAX_ARGUMENTS = 64, FOLDER_BYTES = PATH_MAX - 512 };
@@ -154,11 +152,6 @@ static warp_status build_in(const char *folder, const warp_source *source,
     return read_image(library, image);
 }
 
-static int remove_entry(const char *path, const struct stat *file, int kind, struct FTW *walk) {
-    (void)file, (void)kind, (void)walk;
-    return remove(path);
-}
-
 warp_status host_compiler_build(const warp_source *source, const char *const *options,
                                 warp_blob *image) {
     const char *parent = variable_or("TMPDIR", "/tmp");
@@ -167,6 +160,6 @@ warp_status host_compiler_build(const warp_source *source, const char *const *op
     if (!mkdtemp(folder))
         return fail_on("make a folder in", parent);
     warp_status status = build_in(folder, source, options, image);
-    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    file_remove_tree(folder);
     return status;
 }

@@ -34,14 +34,6 @@ static warp_status fill(warp_device *device, void *memory, uint8_t value, size_t
     return WARP_OK;
 }
 
-static warp_status alloc_mapped(warp_device *device, size_t bytes, void **memory) {
-    return device->calls->alloc(device, bytes, memory);
-}
-
-static void free_mapped(warp_device *device, void *memory) {
-    device->calls->free(device, memory);
-}
-
 static void release(warp_device *device, void *object) {
     (void)device;
     free(object);
@@ -139,8 +131,6 @@ const queue_calls host_queue = {
     .upload = copy,
     .download = copy,
     .fill = fill,
-    .alloc_mapped = alloc_mapped,
-    .free_mapped = free_mapped,
     .stream_create = stream_create,
     .stream_destroy = release,
     .stream_wait = stream_wait,

@@ -30,32 +30,16 @@ static warp_status check_may_wait(const warp_device *device, const char *call) {
     return check_runs(device, call);
 }
 
-static size_t at_least_one(size_t bytes) {
-    return bytes ? bytes : 1;
-}
-
 warp_status warp_alloc(warp_device *device, size_t bytes, void **memory) {
     REQUIRE(memory != NULL);
     *memory = NULL;
     WARP_TRY(check_may_wait(device, __func__));
-    return device->calls->alloc(device, at_least_one(bytes), memory);
+    return device->calls->alloc(device, bytes ? bytes : 1, memory);
 }
 
 void warp_free(warp_device *device, void *memory) {
     if (device && device->queue && memory)
         device->calls->free(device, memory);
-}
-
-warp_status warp_alloc_mapped(warp_device *device, size_t bytes, void **memory) {
-    REQUIRE(memory != NULL);
-    *memory = NULL;
-    WARP_TRY(check_may_wait(device, __func__));
-    return device->queue->alloc_mapped(device, at_least_one(bytes), memory);
-}
-
-void warp_free_mapped(warp_device *device, void *memory) {
-    if (device && device->queue && memory)
-        device->queue->free_mapped(device, memory);
 }
 
 warp_status warp_upload(warp_device *device, void *memory, const void *host, size_t bytes) {

@@ -1,6 +1,5 @@
 /* The CUDA Runtime. Its calls take a cudaKernel_t wherever they take a kernel's address. */
 #include "gpu.h"
-#include "nvml_clock.h"
 
 #include <stdio.h>
 
@@ -113,13 +112,9 @@ const vendor_runtime_calls vendor = {
     .set_device = cudaSetDevice,
     .pci_bus_id = cudaDeviceGetPCIBusId,
     .describe = describe,
-    .clock_khz = nvml_clock_khz,
     .device_wait = cudaDeviceSynchronize,
     .alloc = cudaMalloc,
     .free = cudaFree,
-    .alloc_host = cudaHostAlloc,
-    .free_host = cudaFreeHost,
-    .mapped_flags = cudaHostAllocMapped | cudaHostAllocPortable,
     .copy = cudaMemcpy,
     .to_device = cudaMemcpyHostToDevice,
     .to_host = cudaMemcpyDeviceToHost,

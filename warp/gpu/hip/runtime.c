@@ -2,9 +2,7 @@
 #include "gpu_model.h"
 #include "vendor.h"
 
-#include <glob.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static warp_status status_of(hipError_t error) {
@@ -60,20 +58,6 @@ static hipError_t describe(warp_device *device) {
     return hipSuccess;
 }
 
-/* The amdgpu driver gives the shader clock in hertz as the card's first hwmon frequency. */
-static uint32_t clock_khz(warp_device *device) {
-    char pattern[128], hertz[32] = "";
-    snprintf(pattern, sizeof pattern, "/sys/bus/pci/devices/%s/hwmon/hwmon*/freq1_input",
-             device->info.pci_bus_id);
-    glob_t found = {0};
-    FILE *file = glob(pattern, 0, NULL, &found) == 0 ? fopen(found.gl_pathv[0], "re") : NULL;
-    globfree(&found);
-    bool known = file && fgets(hertz, sizeof hertz, file);
-    if (file)
-        fclose(file);
-    return known ? (uint32_t)(strtoull(hertz, NULL, 10) / 1000) : 0;
-}
-
 static warp_status prepare_kernel(warp_kernel *kernel) {
     return vendor_compiler.read_kernel(kernel);
 }
@@ -94,13 +78,9 @@ const vendor_runtime_calls vendor = {
     .set_device = hipSetDevice,
     .pci_bus_id = hipDeviceGetPCIBusId,
     .describe = describe,
-    .clock_khz = clock_khz,
     .device_wait = hipDeviceSynchronize,
     .alloc = hipMalloc,
     .free = hipFree,
-    .alloc_host = hipHostMalloc,
-    .free_host = hipHostFree,
-    .mapped_flags = hipHostMallocMapped | hipHostMallocPortable | hipHostMallocCoherent,
     .copy = hipMemcpy,
     .to_device = hipMemcpyHostToDevice,
     .to_host = hipMemcpyDeviceToHost,
