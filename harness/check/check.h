@@ -11,6 +11,9 @@ typedef struct subject {
     void *context;
     bool repeatable;
     int64_t extra_chain;
+    /* For peers, which promise less: leaves out the probes with NaN, infinities, signed zeros and
+     * extreme ranges, and takes any NaN for the one bit pattern. */
+    bool ordinary_values_only;
 } subject;
 
 typedef struct verdict {
@@ -21,6 +24,7 @@ typedef struct verdict {
     double error, bound, error_ulps;                 /* of the output that uses most of its bound */
     int64_t nonfinite_inputs, first_nonfinite_input; /* -1 if none */
     int64_t nonfinite_outputs, first_nonfinite_output;
+    unsigned runs; /* how often the check has executed the subject */
 } verdict;
 
 /* One problem's guarded buffers on one device, shared by all its subjects. */

@@ -86,10 +86,6 @@ static void fill_normal(const void *settings, const row_part *part, element_bits
     }
 }
 
-static element_bits negated(const element_format *format, element_bits bits) {
-    return is_float(format) ? bits ^ format->sign : element_of_whole(format, (int64_t)-bits);
-}
-
 /* Floats: a random sign and mantissa, and an exponent in [lowest, lowest + count). */
 static element_bits with_exponent(const element_format *format, uint64_t random, int lowest,
                                   int count) {
@@ -105,7 +101,7 @@ static element_bits wide_element(const element_format *format, uint64_t random) 
     }
     element_bits bits = uniform_element(format, random_at(random, 0)) & element_highest(format);
     bits >>= random_below(random, format->digits);
-    return format->sign && random & 1 ? negated(format, bits) : bits;
+    return format->sign && random & 1 ? element_negated(format, bits) : bits;
 }
 
 static void fill_wide(const void *settings, const row_part *part, element_bits *restrict bits) {
@@ -129,7 +125,7 @@ static void fill_cancelling(const void *settings, const row_part *part,
         }
         element_bits large = is_float(format) ? with_exponent(format, pair, format->digits / 2, 4)
                                               : uniform_element(format, pair);
-        bits[i] = column < mirror ? large : negated(format, large);
+        bits[i] = column < mirror ? large : element_negated(format, large);
     }
 }
 
@@ -138,7 +134,7 @@ static element_bits edge_element(const element_format *format, uint64_t random) 
     element_bits floats[] = {0, 1, unit - 1, unit};
     element_bits integers[] = {0, 1, element_lowest(format), element_highest(format)};
     element_bits bits = (is_float(format) ? floats : integers)[random & 3];
-    return format->sign && random & 4 ? negated(format, bits) : bits;
+    return format->sign && random & 4 ? element_negated(format, bits) : bits;
 }
 
 /* One element in four is an edge of the type. Rows of floats take turns at holding a few of the

@@ -115,6 +115,10 @@ static inline element_bits element_of_whole(const element_format *format, int64_
     return format->kind == WARP_KIND_BOOL ? value != 0 : (element_bits)value & format->mask;
 }
 
+static inline element_bits element_negated(const element_format *format, element_bits bits) {
+    return is_float(format) ? bits ^ format->sign : element_of_whole(format, (int64_t)-bits);
+}
+
 /* With a constant `bytes`, each is one move. */
 static inline element_bits element_load(const void *elements, int64_t index, int bytes) {
     element_bits bits = 0;

@@ -1,0 +1,105 @@
+#include "check/buffer.h"
+
+#include "data/layout.h"
+
+#include <stdlib.h>
+#include <xxhash.h>
+
+static bool device_shares_host_memory(const warp_device *device) {
+    warp_backend backend = warp_device_describe(device)->backend;
+    return backend != WARP_CUDA && backend != WARP_HIP;
+}
+
+static size_t bytes_of(const buffer *memory, span part) {
+    return part.end > part.begin ? (size_t)((part.end - part.begin) * memory->format->bytes) : 0;
+}
+
+static char *element_at(const buffer *memory, char *view, int64_t index) {
+    return view + index * memory->format->bytes;
+}
+
+static span common_part(span a, span b) {
+    return (span){greater(a.begin, b.begin), lesser(a.end, b.end)};
+}
+
+warp_status buffer_create(warp_device *device, warp_dtype dtype, int64_t count, span_list spans,
+                          buffer *memory) {
+    *memory =
+        (buffer){device, format_of(dtype), count, .spans = spans, .pieces = spans_in_pieces(spans)};
+    size_t bytes = bytes_of(memory, buffer_with_guards(memory));
+    void *start;
+    WARP_TRY(warp_alloc(device, bytes, &start));
+    memory->on_device = element_at(memory, start, GUARD_ELEMENTS);
+    if (!device_shares_host_memory(device) && !(start = malloc(bytes)))
+        return warp_fail(WARP_OUT_OF_MEMORY, "the host cannot hold a copy of %zu bytes", bytes);
+    memory->on_host = element_at(memory, start, GUARD_ELEMENTS);
+    return WARP_OK;
+}
+
+void buffer_destroy(buffer *memory) {
+    if (memory->on_host && memory->on_host != memory->on_device)
+        free(element_at(memory, memory->on_host, -GUARD_ELEMENTS));
+    if (memory->on_device)
+        warp_free(memory->device, element_at(memory, memory->on_device, -GUARD_ELEMENTS));
+    free(memory->spans.items);
+    free(memory->pieces.items);
+}
+
+void buffer_fill(const buffer *memory, span part, element_bits bits) {
+#pragma omp parallel for schedule(dynamic) if (memory->pieces.count > 1)
+    for (size_t i = 0; i < memory->pieces.count; i++) {
+        span piece = common_part(memory->pieces.items[i], part);
+        if (piece.begin >= piece.end)
+            continue;
+        element_store(memory->on_host, piece.begin, memory->format->bytes, bits);
+        repeat_bytes(element_at(memory, memory->on_host, piece.begin),
+                     (size_t)memory->format->bytes, bytes_of(memory, piece));
+    }
+}
+
+/* Each piece's hash is seeded by its place, so their sum does not depend on the threads. */
+uint64_t buffer_hash(const buffer *memory, span part) {
+    uint64_t hash = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : hash) if (memory->pieces.count > 1)
+    for (size_t i = 0; i < memory->pieces.count; i++) {
+        span piece = common_part(memory->pieces.items[i], part);
+        if (piece.begin <= piece.end)
+            hash += XXH3_64bits_withSeed(element_at(memory, memory->on_host, piece.begin),
+                                         bytes_of(memory, piece), (uint64_t)piece.begin);
+    }
+    return hash;
+}
+
+int64_t buffer_first_other(const buffer *memory, span part, element_bits bits) {
+    int64_t at = part.begin;
+    while (at < part.end && element_load(memory->on_host, at, memory->format->bytes) == bits)
+        at++;
+    return at;
+}
+
+warp_status buffer_poison(const buffer *memory, uint8_t byte) {
+    return warp_fill(memory->device, element_at(memory, memory->on_device, -GUARD_ELEMENTS), byte,
+                     bytes_of(memory, buffer_with_guards(memory)));
+}
+
+static warp_status transfer(const buffer *memory, span part, bool to_device) {
+    for (size_t i = 0; memory->on_host != memory->on_device && i < memory->spans.count; i++) {
+        span piece = common_part(memory->spans.items[i], part);
+        size_t bytes = bytes_of(memory, piece);
+        if (bytes == 0)
+            continue;
+        char *there = element_at(memory, memory->on_device, piece.begin);
+        char *here = element_at(memory, memory->on_host, piece.begin);
+        WARP_TRY(to_device ? warp_upload(memory->device, there, here, bytes)
+                           : warp_download(memory->device, here, there, bytes));
+    }
+    return WARP_OK;
+}
+
+warp_status buffer_upload(const buffer *memory, span part) {
+    return transfer(memory, part, true);
+}
+
+warp_status buffer_download(const buffer *memory) {
+    return transfer(memory, buffer_with_guards(memory), false);
+}

@@ -1,0 +1,189 @@
+/* Takes subjects through the data sets. */
+#include "check/workbench.h"
+
+#include "support/memory.h"
+
+#include <stdlib.h>
+
+void entrant_fail(entrant who, const char *data_name, const char *format, ...) {
+    if (!who.outcome->passed)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    char *cause = text_vformat(format, arguments);
+    va_end(arguments);
+    who.outcome->passed = false;
+    snprintf(who.outcome->reason, sizeof who.outcome->reason, "on %s: %s", data_name, cause);
+    free(cause);
+}
+
+void entrant_hear(entrant who, const char *data_name, const judgement *total,
+                  const bench_case *bench) {
+    if (total->wrong_count == 0)
+        return;
+    char *description = judgement_describe(total, bench);
+    entrant_fail(who, data_name, "%s", description);
+    free(description);
+}
+
+/* One data set. */
+typedef struct trial {
+    const probe *design; /* NULL: the case's own data */
+    bool after_timing;
+    char name[128];
+    /* Outputs with the same bits deserve the same judgement, which spares most of them. */
+    bool has_precedent;
+    uint64_t precedent_hash;
+    subject precedent_author;
+    judgement precedent;
+} trial;
+
+static const judgement *judge_outputs(workbench *work, trial *set, const subject *author,
+                                      uint64_t hash) {
+    if (set->has_precedent && set->precedent_hash == hash &&
+        set->precedent_author.extra_chain == author->extra_chain &&
+        set->precedent_author.ordinary_values_only == author->ordinary_values_only)
+        return &set->precedent;
+    exhibit shown = {work->bench, author, work->host_outputs,
+                     set->design ? set->design->exact : (exactness){0},
+                     set->design ? NULL : work->bench->expect};
+    set->has_precedent = true;
+    set->precedent_hash = hash;
+    set->precedent_author = *author;
+    set->precedent = judge_all(&shown, &work->answers);
+    return &set->precedent;
+}
+
+static warp_status run_and_judge(workbench *work, trial *set, entrant who) {
+    WARP_TRY(workbench_run(work, who, set->name));
+    if (*who.status == WARP_OK)
+        entrant_hear(who, set->name,
+                     judge_outputs(work, set, who.runner, workbench_output_hash(work)),
+                     work->bench);
+    return WARP_OK;
+}
+
+/* It runs even after a failed probe, since the verdict describes this data. */
+static warp_status try_own_data(workbench *work, trial *set, entrant who) {
+    verdict *outcome = who.outcome, earlier = *outcome;
+    outcome->passed = true;
+    WARP_TRY(run_and_judge(work, set, who));
+    if (*who.status != WARP_OK)
+        return WARP_OK;
+    const judgement *total = &set->precedent;
+    outcome->output_hash = set->precedent_hash;
+    outcome->error = total->worst.size.error;
+    outcome->bound = total->worst.size.bound;
+    outcome->error_ulps = outcome->error > 0 ? outcome->error / total->worst.size.ulp : 0;
+    outcome->nonfinite_outputs = total->nonfinite_count;
+    outcome->first_nonfinite_output = total->first_nonfinite;
+    outcome->passed &= earlier.passed;
+    if (!outcome->passed)
+        return WARP_OK;
+    WARP_TRY(run_and_judge(work, set, who));
+    if (who.runner->repeatable && set->precedent_hash != outcome->output_hash)
+        entrant_fail(who, set->name, "a second run gave other bits, though the plan is repeatable");
+    return WARP_OK;
+}
+
+static bool takes_part(const trial *set, entrant who) {
+    if (!set->design)
+        return *who.status == WARP_OK;
+    return entrant_is_standing(who) && !(set->design->unusual && who.runner->ordinary_values_only);
+}
+
+static warp_status try_together(workbench *work, trial *set, const entrant *entrants, size_t count,
+                                bool *intact) {
+    set->has_precedent = false;
+    WARP_TRY(workbench_install(work, set->design));
+    for (size_t i = 0; i < count; i++)
+        if (takes_part(set, entrants[i]))
+            WARP_TRY((set->design ? run_and_judge : try_own_data)(work, set, entrants[i]));
+    if (set->design && set->design->hunted != GOAL_NONE)
+        WARP_TRY(hunt(work, set->design, entrants, count, set->after_timing));
+    return workbench_input_is_intact(work, intact);
+}
+
+/* The input's checksum is taken once for all. Only if it has changed does each run again, alone and
+ * from its earlier verdict, so that the blame falls where it belongs. */
+static warp_status try_apart(workbench *work, trial *set, const entrant *entrants,
+                             const verdict *earlier, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        entrant who = entrants[i];
+        if (*who.status != WARP_OK)
+            continue;
+        bool intact;
+        *who.outcome = earlier[i];
+        WARP_TRY(try_together(work, set, &who, 1, &intact));
+        if (!intact && *who.status == WARP_OK) {
+            who.outcome->passed = true;
+            entrant_fail(who, set->name, "it changed its input, or the memory around it");
+        }
+    }
+    return workbench_install(work, set->design);
+}
+
+static warp_status try_data_set(workbench *work, const probe *design, bool after_timing,
+                                const entrant *entrants, size_t count) {
+    trial set = {design, after_timing, .name = "the case's data"};
+    if (design)
+        snprintf(set.name, sizeof set.name, "the probe \"%s\"%s", design->name,
+                 after_timing ? ", after timing" : "");
+    verdict *earlier = allocate(count, sizeof *earlier);
+    bool wanted = false, intact = true;
+    for (size_t i = 0; i < count; i++) {
+        earlier[i] = *entrants[i].outcome;
+        wanted |= takes_part(&set, entrants[i]);
+    }
+    warp_status status = wanted ? try_together(work, &set, entrants, count, &intact) : WARP_OK;
+    if (status == WARP_OK && !intact)
+        status = try_apart(work, &set, entrants, earlier, count);
+    free(earlier);
+    return status;
+}
+
+static warp_status try_all(workbench *work, bool after_timing, const subject *subjects,
+                           size_t count, verdict *verdicts, warp_status *statuses) {
+    entrant *entrants = allocate(count, sizeof *entrants);
+    for (size_t i = 0; i < count; i++) {
+        entrants[i] = (entrant){&subjects[i], &verdicts[i], &statuses[i]};
+        if (verdicts[i].passed)
+            statuses[i] = WARP_OK;
+    }
+    probe_list probes = probes_for(work->bench, after_timing);
+    warp_status status = WARP_OK;
+    for (size_t i = 0; status == WARP_OK && i < probes.count; i++)
+        if (!after_timing || probes.items[i].primary)
+            status = try_data_set(work, &probes.items[i], after_timing, entrants, count);
+    /* An input of no elements has no probes, and nothing in it can change. */
+    if (status == WARP_OK && !after_timing)
+        status = try_data_set(work, NULL, false, entrants, count);
+    free(probes.items);
+    free(entrants);
+    return status;
+}
+
+warp_status check_before_timing(workbench *work, const subject *subjects, size_t count,
+                                verdict *verdicts, warp_status *statuses) {
+    for (size_t i = 0; i < count; i++)
+        verdicts[i] =
+            (verdict){.passed = true, .first_nonfinite_input = -1, .first_nonfinite_output = -1};
+    WARP_TRY(try_all(work, false, subjects, count, verdicts, statuses));
+    bool any_ran = false;
+    for (size_t i = 0; i < count; i++)
+        any_ran |= statuses[i] == WARP_OK;
+    if (!any_ran)
+        return WARP_OK;
+    nonfinite_survey found = storage_survey(work->bench, work->input.on_host);
+    for (size_t i = 0; i < count; i++) {
+        verdicts[i].input_hash = work->input_checksum;
+        verdicts[i].nonfinite_inputs = found.count;
+        verdicts[i].first_nonfinite_input = found.first;
+    }
+    return WARP_OK;
+}
+
+warp_status check_after_timing(workbench *work, const subject *subjects, size_t count,
+                               verdict *verdicts, warp_status *statuses) {
+    return try_all(work, true, subjects, count, verdicts, statuses);
+}

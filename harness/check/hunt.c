@@ -1,0 +1,126 @@
+/* One launch can show only one element of a row to matter to a maximum. So where rows are few, the
+ * needle moves, which costs a launch and no new data set. */
+#include "check/workbench.h"
+
+#include "data/random.h"
+#include "support/memory.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { END_ROUNDS = 2, NAN_ROUNDS = 3, LEAST_ROUNDS = 6 };
+
+/* Places to try, and elements that all those launches may read. */
+typedef struct hunt_budget {
+    int64_t places, elements;
+} hunt_budget;
+
+static int64_t rounds_for(const workbench *work) {
+    hunt_budget budget = warp_device_supports(work->device, WARP_FEATURE_TIMING)
+                             ? (hunt_budget){256, INT64_C(1) << 30}
+                             : (hunt_budget){32, INT64_C(1) << 21};
+    const layout *matrix = &work->answers.matrix;
+    int64_t wanted = divide_up(lesser(matrix->columns.count, budget.places), matrix->rows.count);
+    return END_ROUNDS + lesser(wanted, greater(budget.elements / matrix->all.count, LEAST_ROUNDS));
+}
+
+/* After the ends: every column if there are few. Otherwise pairs whose bits all differ, so that no
+ * half of the lanes, warps or blocks goes untried; an even spread; and distances from the end on
+ * every scale, where the loops over remainders work. */
+static int64_t column_for(int64_t round, int64_t rounds, int64_t row, const layout *matrix,
+                          uint64_t key) {
+    int64_t length = matrix->columns.count, turn = (round - END_ROUNDS) * matrix->rows.count + row;
+    if (round < END_ROUNDS)
+        return round == 0 ? length - 1 : 0;
+    if ((rounds - END_ROUNDS) * matrix->rows.count >= length)
+        return turn % length;
+    uint64_t spread = key + (uint64_t)(turn / 4) * GOLDEN_STEP;
+    int scale = 63 - __builtin_clzll((uint64_t)length);
+    if (turn % 4 < 2)
+        return (int64_t)((random_at(key, turn / 4) ^ -(uint64_t)(turn % 4)) >> (64 - scale));
+    if (turn % 4 == 2)
+        return random_below(spread, length);
+    return length - (int64_t)exp2((double)spread * 0x1p-64 * scale);
+}
+
+typedef struct needles {
+    int64_t columns[HUNT_MAX_ROWS];
+    element_bits held[HUNT_MAX_ROWS]; /* what is not in the input just now */
+    element_bits needle;
+} needles;
+
+static warp_status swap_needles(workbench *work, needles *placed) {
+    const layout *matrix = &work->answers.matrix;
+    const buffer *input = &work->input;
+    for (int64_t row = 0; row < matrix->rows.count; row++) {
+        int64_t at = layout_locate(matrix, row, placed->columns[row]);
+        element_bits taken = element_load(input->on_host, at, input->format->bytes);
+        element_store(input->on_host, at, input->format->bytes, placed->held[row]);
+        placed->held[row] = taken;
+        WARP_TRY(buffer_upload(input, (span){at, at + 1}));
+    }
+    return WARP_OK;
+}
+
+/* The needle beats all the rest, so the row's answer is that of the needle alone. */
+static judgement judge_needles(const workbench *work, const subject *author, goal wanted,
+                               const needles *placed) {
+    const int64_t no_step = 0;
+    exhibit shown = {work->bench, author, work->host_outputs, .expect = NULL};
+    judgement total = judgement_empty();
+    for (int op = 0; op < work->answers.op_count; op++) {
+        const question *asked = &work->answers.questions[op];
+        for (int64_t row = 0; goal_of(asked) == wanted && row < work->answers.matrix.rows.count;
+             row++) {
+            summary alone;
+            rule_for(asked)->summarise(
+                asked, (sample){&placed->needle, 1, placed->columns[row], &no_step}, &alone);
+            judge_rows(&shown, op, row, &no_step, &alone, 1, &total);
+        }
+    }
+    return total;
+}
+
+static warp_status try_needles(workbench *work, goal wanted, needles *placed, entrant who) {
+    bool is_nan = element_is_nan(work->input.format, placed->needle);
+    if (!entrant_is_standing(who) || (is_nan && who.runner->ordinary_values_only))
+        return WARP_OK;
+    WARP_TRY(workbench_run(work, who, "a moving extreme"));
+    if (!entrant_is_standing(who))
+        return WARP_OK;
+    judgement total = judge_needles(work, who.runner, wanted, placed);
+    if (total.wrong_count) {
+        char *name = text_format("%s at index %" PRId64, is_nan ? "a NaN" : "an extreme",
+                                 placed->columns[total.first_wrong.row]);
+        entrant_hear(who, name, &total, work->bench);
+        free(name);
+    }
+    return WARP_OK;
+}
+
+static warp_status hunt_one(workbench *work, const probe *design, element_bits needle,
+                            int64_t rounds, const entrant *entrants, size_t count) {
+    const layout *matrix = &work->answers.matrix;
+    needles placed = {.needle = needle};
+    for (int64_t round = 0; round < rounds; round++) {
+        for (int64_t row = 0; row < matrix->rows.count; row++) {
+            placed.columns[row] = column_for(round, rounds, row, matrix, design->key);
+            placed.held[row] = needle;
+        }
+        WARP_TRY(swap_needles(work, &placed));
+        for (size_t i = 0; i < count; i++)
+            WARP_TRY(try_needles(work, design->hunted, &placed, entrants[i]));
+        WARP_TRY(swap_needles(work, &placed));
+    }
+    return WARP_OK;
+}
+
+warp_status hunt(workbench *work, const probe *design, const entrant *entrants, size_t count,
+                 bool brief) {
+    const element_format *format = work->input.format;
+    WARP_TRY(hunt_one(work, design, design->rows.recipes[0].needle,
+                      brief ? END_ROUNDS : rounds_for(work), entrants, count));
+    if (brief || !is_float(format) || design->hunted == GOAL_FALSE)
+        return WARP_OK;
+    return hunt_one(work, design, element_of_double(format, NAN), NAN_ROUNDS, entrants, count);
+}

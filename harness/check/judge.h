@@ -1,0 +1,52 @@
+/* Holds outputs against their references. */
+#ifndef HARNESS_JUDGE_H
+#define HARNESS_JUDGE_H
+
+#include "check/check.h"
+#include "check/oracle.h"
+
+typedef struct measure {
+    bool right;
+    double error;
+    double bound; /* with the rounding to the result type; 0 where only one answer is right */
+    double ulp;   /* the result type's spacing at the reference */
+} measure;
+
+measure measure_output(const element_format *result, const reference *answer, element_bits got);
+
+/* One output, and what became of it. */
+typedef struct finding {
+    int op_index;
+    int64_t row; /* -1: there is no such output */
+    element_bits got;
+    number wanted;
+    bool against_expect; /* `wanted` is the config's, and the oracle has no objection */
+    measure size;
+} finding;
+
+typedef struct judgement {
+    int64_t wrong_count;
+    finding first_wrong;
+    finding worst; /* by the share of its bound that it uses */
+    int64_t nonfinite_count, first_nonfinite;
+} judgement;
+
+/* What to judge. */
+typedef struct exhibit {
+    const bench_case *bench;
+    const subject *author;
+    void *const *outputs; /* on the host */
+    exactness exact;
+    const expectation *expect; /* NULL unless the data is the case's own */
+} exhibit;
+
+judgement judgement_empty(void);
+/* Adds `count` rows of one op to `total`, which other threads may be adding to. */
+void judge_rows(const exhibit *shown, int op_index, int64_t first_row, const int64_t *row_steps,
+                const summary *summaries, int count, judgement *total);
+judgement judge_all(const exhibit *shown, const oracle *answers);
+
+/* "sum[3, 4] is 7, not 8 (...)", to free. */
+char *judgement_describe(const judgement *total, const bench_case *bench);
+
+#endif

@@ -1,0 +1,101 @@
+/* Probes: inputs designed so that one kind of fault changes the answer beyond doubt. The oracle
+ * answers them like any other data, so a probe never needs to know its own answers. */
+#ifndef HARNESS_PROBE_H
+#define HARNESS_PROBE_H
+
+#include "check/rule.h"
+#include "data/pattern.h"
+
+enum { PALETTE_SIZE = 32, MAX_RECIPES = 12 };
+
+/* With so few rows, a needle is moved from launch to launch; with more, each row has its own. */
+enum { HUNT_MAX_ROWS = 256 };
+
+typedef enum needle_place {
+    NEEDLE_NOWHERE,
+    NEEDLE_FIRST,
+    NEEDLE_LAST,
+    NEEDLE_ANYWHERE,
+    NEEDLE_ONWARDS, /* from anywhere to the end, so that all but the first are ties */
+    NEEDLE_AND_OPPOSITE
+} needle_place;
+
+/* A row drawn from a palette, but for its needles. */
+typedef struct recipe {
+    const char *name;
+    element_bits palette[PALETTE_SIZE];
+    element_bits needle;
+    needle_place place;
+} recipe;
+
+/* Row r follows recipe (first + r) % count. */
+typedef struct menu {
+    recipe recipes[MAX_RECIPES];
+    int count, first;
+} menu;
+
+/* A row with `count` marks on a background, its two ends among them. */
+typedef struct marking {
+    int64_t count;
+    element_bits marks[PALETTE_SIZE], background[PALETTE_SIZE];
+} marking;
+
+/* What a needle must be to decide an op's answer alone. */
+typedef enum goal { GOAL_NONE, GOAL_LOW, GOAL_HIGH, GOAL_LARGE, GOAL_TRUE, GOAL_FALSE } goal;
+
+goal goal_of(const question *asked);
+
+typedef struct probe {
+    const char *name;
+    pattern *fill; /* its settings are this probe */
+    uint64_t key;
+    element_bits padding; /* for the guards and gaps: a value that spoils the answer */
+    exactness exact;
+    bool unusual; /* not for subjects with ordinary_values_only */
+    bool primary; /* its op's best test, which is repeated after timing */
+    goal hunted;  /* the menu's needle is then moved through the rows */
+    union {
+        menu rows;
+        marking marked;
+        int64_t amplitude;
+    };
+} probe;
+
+typedef struct probe_list {
+    probe *items; /* to free */
+    size_t count;
+} probe_list;
+
+/* For all the case's ops; `edition` gives other random bits. Empty if the input is. */
+probe_list probes_for(const bench_case *bench, int edition);
+
+/* ---- For the files that design probes ---- */
+
+typedef struct probe_plan {
+    probe_list list;
+    layout matrix; /* without repeats */
+    bool shares_elements;
+    uint64_t key;
+} probe_plan;
+
+/* Fills in the key, and the padding unless it is a menu's. Leaves out one that is there already. */
+void probe_add(probe_plan *plan, probe item);
+/* Enough probes for every recipe to meet a row. */
+void probe_add_menu(probe_plan *plan, probe item);
+
+void add_arithmetic_probes(probe_plan *plan, const question *asked);
+void add_needle_probes(probe_plan *plan, const question *asked);
+void add_special_probes(probe_plan *plan, const question *asked);
+
+pattern fill_menu, fill_marked, fill_balanced, fill_odd;
+
+/* NaN, or a large and irregular integer. */
+element_bits poison_of(const element_format *format);
+void palette_of_one(element_bits palette[PALETTE_SIZE], element_bits bits);
+/* Whole numbers from `lowest` to `highest`, times `unit` for floats. */
+void palette_of_range(element_bits palette[PALETTE_SIZE], const element_format *format,
+                      int64_t lowest, int64_t highest, double unit);
+/* Negates every other entry, where the format has a sign. */
+void palette_mix_signs(element_bits palette[PALETTE_SIZE], const element_format *format);
+
+#endif

@@ -1,0 +1,53 @@
+/* var and std. A twofold mean keeps the deviations precise under a mean of any size. */
+#include "check/rule.h"
+
+static void summarise(const question *asked, sample part, summary *result) {
+    double reals[TILE_MAX_COLUMNS];
+    result->seen = sample_to_reals(asked, part, 0, reals);
+    number pivot = part.count ? reals[0] : 0, shift = 0, squares = 0;
+    for (int i = 1; i < part.count; i++)
+        shift += reals[i] - pivot;
+    shift /= part.count ? part.count : 1;
+    for (int i = 0; i < part.count; i++) {
+        number deviation = (reals[i] - pivot) - shift;
+        squares += deviation * deviation;
+    }
+    result->moments.mean = twofold_add((twofold){pivot, 0}, shift);
+    result->moments.squares = squares;
+    result->moments.count = part.count;
+}
+
+static void merge(const question *asked, summary *into, const summary *other) {
+    (void)asked;
+    twofold a = into->moments.mean, b = other->moments.mean;
+    number gap = (b.high - a.high) + (b.low - a.low);
+    number share = (number)other->moments.count / (into->moments.count + other->moments.count);
+    into->moments.mean = twofold_add(a, gap * share);
+    into->moments.squares += other->moments.squares + gap * gap * share * into->moments.count;
+    into->moments.count += other->moments.count;
+    into->seen |= other->seen;
+}
+
+static void finish(const question *asked, const summary *row, reference *answer) {
+    const element_format *acc = asked->acc;
+    number squares = row->moments.squares, freedom = asked->length - asked->ddof;
+    if (row->seen || freedom <= 0 || squares == 0) {
+        reference_at(row->seen || freedom <= 0 ? NAN : 0, answer);
+        return;
+    }
+    number mean_error = 2 * (acc->epsilon * fabsl(row->moments.mean.high) + acc->smallest);
+    number squares_error =
+        2 * asked->chain_error * squares + mean_error * mean_error * asked->length;
+    if (asked->op == REDUCE_STD) {
+        number deviation = sqrtl(squares / freedom);
+        reference_around(asked, deviation, squares_error / freedom / deviation + acc->smallest,
+                         answer);
+        return;
+    }
+    squares_error += (number)acc->smallest * 2 * asked->length;
+    reference_around(asked, squares / freedom, squares_error / freedom, answer);
+    if (squares * (1 + 2 * asked->chain_error) > acc->largest)
+        answer->also |= IS_PLUS_INF | IS_NAN;
+}
+
+const rule moments_rule = {summarise, merge, finish};

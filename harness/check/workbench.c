@@ -1,0 +1,158 @@
+#include "check/workbench.h"
+
+#include "data/random.h"
+#include "support/memory.h"
+#include "support/units.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { LEAST_ORACLE_BYTES = 1 << 20 };
+
+static double bytes_needed(const bench_case *bench) {
+    double bytes = (double)bench->storage_count * (double)warp_dtype_bytes(bench->problem.dtype);
+    for (int op = 0; op < bench->problem.op_count; op++)
+        bytes += (double)bench->info.output_count *
+                 (double)warp_dtype_bytes(bench->info.result_dtypes[op]);
+    return bytes;
+}
+
+static warp_status check_room(double needed, const char *holder, double bytes) {
+    if (needed <= bytes)
+        return WARP_OK;
+    return warp_fail(WARP_OUT_OF_MEMORY, "the case needs %s of memory, and the %s has %s",
+                     format_bytes(needed).text, holder, format_bytes(bytes).text);
+}
+
+static warp_status create_buffers(workbench *work) {
+    const bench_case *bench = work->bench;
+    WARP_TRY(buffer_create(work->device, bench->problem.dtype,
+                           greater(bench->storage_count, bench->offset),
+                           storage_spans(bench, GUARD_ELEMENTS), &work->input));
+    for (int op = 0; op < bench->problem.op_count; op++) {
+        span_list whole = {allocate(1, sizeof(span)), 1};
+        whole.items[0] = (span){-GUARD_ELEMENTS, bench->info.output_count + GUARD_ELEMENTS};
+        WARP_TRY(buffer_create(work->device, bench->info.result_dtypes[op],
+                               bench->info.output_count, whole, &work->outputs[op]));
+        work->device_outputs[op] = work->outputs[op].on_device;
+        work->host_outputs[op] = work->outputs[op].on_host;
+    }
+    return WARP_OK;
+}
+
+warp_status workbench_create(warp_device *device, warp_stream stream, const bench_case *bench,
+                             workbench **result) {
+    double needed = bytes_needed(bench);
+    WARP_TRY(check_room(needed, "device", (double)warp_device_describe(device)->memory_bytes));
+    WARP_TRY(check_room(needed, "host",
+                        (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE)));
+    workbench *work = allocate(1, sizeof *work);
+    *work = (workbench){.device = device, .stream = stream, .bench = bench};
+    warp_status status = create_buffers(work);
+    if (status != WARP_OK) {
+        workbench_destroy(work);
+        return status;
+    }
+    work->answers = oracle_create(bench, (size_t)fmax(needed / 5, LEAST_ORACLE_BYTES));
+    *result = work;
+    return WARP_OK;
+}
+
+void workbench_destroy(workbench *work) {
+    if (!work)
+        return;
+    buffer_destroy(&work->input);
+    for (int op = 0; op < work->bench->problem.op_count; op++)
+        buffer_destroy(&work->outputs[op]);
+    oracle_destroy(&work->answers);
+    free(work);
+}
+
+const void *workbench_input(const workbench *work) {
+    return work->input.on_device + work->bench->offset * work->input.format->bytes;
+}
+
+void *const *workbench_outputs(const workbench *work) {
+    return work->device_outputs;
+}
+
+/* Every element in use that the case does not read. */
+static void fill_padding(const workbench *work, element_bits padding) {
+    const bench_case *bench = work->bench;
+    layout matrix = layout_without_repeats(bench);
+    span all = buffer_with_guards(&work->input);
+    span read = {bench->offset + bench->info.lowest_offset,
+                 bench->offset + bench->info.highest_offset + 1};
+    if (matrix.overlaps || read.end - read.begin != matrix.all.count) {
+        buffer_fill(&work->input, all, padding);
+        return;
+    }
+    buffer_fill(&work->input, (span){all.begin, read.begin}, padding);
+    buffer_fill(&work->input, (span){read.end, all.end}, padding);
+}
+
+warp_status workbench_install(workbench *work, const probe *design) {
+    const buffer *input = &work->input;
+    fill_padding(work, design ? design->padding : poison_of(input->format));
+    if (design)
+        pattern_write(work->bench, design->fill, design, input->on_host);
+    else
+        WARP_TRY(storage_write(work->bench, input->pieces, input->on_host));
+    work->input_checksum = buffer_hash(input, buffer_with_guards(input));
+    oracle_read(&work->answers, input->on_host);
+    return buffer_upload(input, buffer_with_guards(input));
+}
+
+warp_status workbench_input_is_intact(workbench *work, bool *intact) {
+    WARP_TRY(buffer_download(&work->input));
+    *intact = buffer_hash(&work->input, buffer_with_guards(&work->input)) == work->input_checksum;
+    return WARP_OK;
+}
+
+static void inspect_guards(const workbench *work, int op, uint8_t poison, entrant who,
+                           const char *data_name) {
+    const buffer *output = &work->outputs[op];
+    span all = buffer_with_guards(output), guards[] = {{all.begin, 0}, {output->count, all.end}};
+    element_bits poisoned = UINT64_MAX / UINT8_MAX * poison & output->format->mask;
+    for (size_t side = 0; side < COUNT_OF(guards); side++) {
+        int64_t at = buffer_first_other(output, guards[side], poisoned);
+        if (at < guards[side].end)
+            entrant_fail(who, data_name,
+                         "it wrote to %s[%" PRId64 "], outside the %" PRId64 " outputs",
+                         reduce_op_name(work->bench->problem.ops[op]), at, output->count);
+    }
+}
+
+warp_status workbench_run(workbench *work, entrant who, const char *data_name) {
+    /* A NaN that no op gives, and a huge number. No output can be right by luck under both. */
+    static const uint8_t poisons[] = {0xff, 0x7b};
+    uint8_t poison = poisons[who.outcome->runs++ % COUNT_OF(poisons)];
+    int op_count = work->bench->problem.op_count;
+    for (int op = 0; op < op_count; op++)
+        WARP_TRY(buffer_poison(&work->outputs[op], poison));
+
+    *who.status = who.runner->execute(who.runner->context, workbench_input(work),
+                                      work->device_outputs, work->stream);
+    if (*who.status == WARP_OK)
+        *who.status = warp_stream_wait(work->device, work->stream);
+    if (*who.status != WARP_OK) {
+        who.outcome->passed = false;
+        snprintf(who.outcome->reason, sizeof who.outcome->reason, "%s", warp_error_message());
+        return WARP_OK;
+    }
+    for (int op = 0; op < op_count; op++) {
+        WARP_TRY(buffer_download(&work->outputs[op]));
+        inspect_guards(work, op, poison, who, data_name);
+    }
+    return WARP_OK;
+}
+
+uint64_t workbench_output_hash(const workbench *work) {
+    uint64_t hash = 0;
+    for (int op = 0; op < work->bench->problem.op_count; op++) {
+        const buffer *output = &work->outputs[op];
+        hash = random_at(hash + buffer_hash(output, (span){0, output->count}), op);
+    }
+    return hash;
+}
