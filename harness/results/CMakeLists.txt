@@ -6,3 +6,11 @@ add_library(harness_results STATIC
   gate/baseline.c gate/gate.c gate/runs.c gate/statistics.c)
 embed_files(harness_results report_style ${CMAKE_CURRENT_SOURCE_DIR}/formats report.css)
 target_link_libraries(harness_results PUBLIC harness_support)
+
+if(REDUCE_BUILD_TESTS)
+  add_library(results_test_commands STATIC tests/commands.c)
+  target_link_libraries(results_test_commands PUBLIC harness_results harness_scratch)
+  foreach(test test_compare test_formats test_gate test_gate_statistics)
+    add_unit_test(${test} SOURCES tests/${test}.c LIBRARIES results_test_commands)
+  endforeach()
+endif()
