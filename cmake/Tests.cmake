@@ -1,5 +1,9 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
+# A line for each test, "NAME LABEL...", for machines that have the programs but not CTest's files.
+set(test_list ${PROJECT_BINARY_DIR}/tests/list.txt)
+file(WRITE ${test_list} "")
+
 # add_unit_test(NAME SOURCES file... LIBRARIES target... [LABELS label...]) builds tests/NAME.
 # Label "gpu" marks a test that also uses any real GPU it finds. Exit code 77 means skipped.
 function(add_unit_test name)
@@ -9,4 +13,6 @@ function(add_unit_test name)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77)
+  list(JOIN arg_LABELS " " labels)
+  file(APPEND ${test_list} "${name} ${labels}\n")
 endfunction()

@@ -8,6 +8,8 @@ function(add_gpu_module vendor)
   target_include_directories(warp_${vendor} PRIVATE . ${vendor} ../runtime)
   target_link_libraries(warp_${vendor} PRIVATE warp Threads::Threads ${CMAKE_DL_LIBS})
   set_target_properties(warp_${vendor} PROPERTIES C_VISIBILITY_PRESET hidden)
+  # NVRTC opens its builtins library by bare name. It inherits an RPATH, but not a RUNPATH.
+  target_link_options(warp_${vendor} PRIVATE LINKER:--disable-new-dtags)
 endfunction()
 
 # The runtime's library calls arrived in CUDA 12.8.
