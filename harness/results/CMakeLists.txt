@@ -13,4 +13,7 @@ if(REDUCE_BUILD_TESTS)
   foreach(test test_compare test_formats test_gate test_gate_statistics)
     add_unit_test(${test} SOURCES tests/${test}.c LIBRARIES results_test_commands)
   endforeach()
+
+  add_library(gate_slowdown MODULE tests/slowdown.c)
+  target_link_libraries(gate_slowdown PRIVATE reduce ${CMAKE_DL_LIBS})
 endif()

@@ -112,7 +112,7 @@ static char *join(const char *first, const char *second) {
     return text_format("%s%s%s", first, *first && *second ? " " : "", second);
 }
 
-static result_row read_row(const cJSON *json) {
+result_row row_read(const cJSON *json) {
     result_row row = {.json = json,
                       .name = json_member_text(json, "name"),
                       .key = json_member_text(json, "key"),
@@ -131,6 +131,13 @@ static result_row read_row(const cJSON *json) {
     row.place = join(row.backend, strcmp(row.backend, row.device) == 0 ? "" : row.device);
     read_measurements(&row);
     return row;
+}
+
+void row_release(result_row *row) {
+    free(row->constants);
+    free(row->method);
+    free(row->place);
+    free(row->id);
 }
 
 static void give_ids(result_set *set) {
@@ -152,7 +159,7 @@ result_set results_view(const cJSON *document) {
     result_set set = {.document = document,
                       .rows = allocate(cJSON_GetArraySize(list), sizeof *set.rows)};
     cJSON_ArrayForEach(json, list) {
-        set.rows[set.count++] = read_row(json);
+        set.rows[set.count++] = row_read(json);
     }
     give_ids(&set);
     return set;
@@ -174,12 +181,8 @@ result_places results_places(const result_set *set) {
 }
 
 void results_free(result_set *set) {
-    for (size_t i = 0; i < set->count; i++) {
-        free(set->rows[i].constants);
-        free(set->rows[i].method);
-        free(set->rows[i].place);
-        free(set->rows[i].id);
-    }
+    for (size_t i = 0; i < set->count; i++)
+        row_release(&set->rows[i]);
     free(set->rows);
     cJSON_Delete(set->owned);
     *set = (result_set){0};

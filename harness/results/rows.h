@@ -50,6 +50,10 @@ result_places results_places(const result_set *set);
 
 enum { RESULTS_LIMIT_BYTES = 1 << 30 };
 
+/* One row on its own, with no `id`. Borrows the JSON. */
+result_row row_read(const cJSON *json);
+void row_release(result_row *row);
+
 /* ROW_STATUS_END if it names none. */
 row_status row_status_of(const cJSON *row);
 bool row_is_timed(const result_row *row);
