@@ -92,29 +92,28 @@ static bool takes_part(const trial *set, entrant who) {
     return entrant_is_standing(who) && !(set->design->unusual && who.runner->ordinary_values_only);
 }
 
-static warp_status try_together(workbench *work, trial *set, const entrant *entrants, size_t count,
-                                bool *intact) {
+static warp_status try_together(workbench *work, trial *set, entrant_list field, bool *intact) {
     set->has_precedent = false;
     WARP_TRY(workbench_install(work, set->design));
-    for (size_t i = 0; i < count; i++)
-        if (takes_part(set, entrants[i]))
-            WARP_TRY((set->design ? run_and_judge : try_own_data)(work, set, entrants[i]));
+    for (size_t i = 0; i < field.count; i++)
+        if (takes_part(set, field.items[i]))
+            WARP_TRY((set->design ? run_and_judge : try_own_data)(work, set, field.items[i]));
     if (set->design && set->design->hunted != GOAL_NONE)
-        WARP_TRY(hunt(work, set->design, entrants, count, set->after_timing));
+        WARP_TRY(hunt(work, set->design, set->name, field, set->after_timing));
     return workbench_input_is_intact(work, intact);
 }
 
 /* The input's checksum is taken once for all. Only if it has changed does each run again, alone and
  * from its earlier verdict, so that the blame falls where it belongs. */
-static warp_status try_apart(workbench *work, trial *set, const entrant *entrants,
-                             const verdict *earlier, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        entrant who = entrants[i];
+static warp_status try_apart(workbench *work, trial *set, entrant_list field,
+                             const verdict *earlier) {
+    for (size_t i = 0; i < field.count; i++) {
+        entrant who = field.items[i];
         if (*who.status != WARP_OK)
             continue;
         bool intact;
         *who.outcome = earlier[i];
-        WARP_TRY(try_together(work, set, &who, 1, &intact));
+        WARP_TRY(try_together(work, set, (entrant_list){&who, 1}, &intact));
         if (!intact && *who.status == WARP_OK) {
             who.outcome->passed = true;
             entrant_fail(who, set->name, "it changed its input, or the memory around it");
@@ -124,20 +123,20 @@ static warp_status try_apart(workbench *work, trial *set, const entrant *entrant
 }
 
 static warp_status try_data_set(workbench *work, const probe *design, bool after_timing,
-                                const entrant *entrants, size_t count) {
+                                entrant_list field) {
     trial set = {design, after_timing, .name = "the case's data"};
     if (design)
-        snprintf(set.name, sizeof set.name, "the probe \"%s\"%s", design->name,
-                 after_timing ? ", after timing" : "");
-    verdict *earlier = allocate(count, sizeof *earlier);
+        snprintf(set.name, sizeof set.name, "the %sprobe \"%s\"",
+                 after_timing ? "after-timing " : "", design->name);
+    verdict *earlier = allocate(field.count, sizeof *earlier);
     bool wanted = false, intact = true;
-    for (size_t i = 0; i < count; i++) {
-        earlier[i] = *entrants[i].outcome;
-        wanted |= takes_part(&set, entrants[i]);
+    for (size_t i = 0; i < field.count; i++) {
+        earlier[i] = *field.items[i].outcome;
+        wanted |= takes_part(&set, field.items[i]);
     }
-    warp_status status = wanted ? try_together(work, &set, entrants, count, &intact) : WARP_OK;
+    warp_status status = wanted ? try_together(work, &set, field, &intact) : WARP_OK;
     if (status == WARP_OK && !intact)
-        status = try_apart(work, &set, entrants, earlier, count);
+        status = try_apart(work, &set, field, earlier);
     free(earlier);
     return status;
 }
@@ -150,14 +149,14 @@ static warp_status try_all(workbench *work, bool after_timing, const subject *su
         if (verdicts[i].passed)
             statuses[i] = WARP_OK;
     }
+    entrant_list field = {entrants, count};
     probe_list probes = probes_for(work->bench, after_timing);
     warp_status status = WARP_OK;
     for (size_t i = 0; status == WARP_OK && i < probes.count; i++)
         if (!after_timing || probes.items[i].primary)
-            status = try_data_set(work, &probes.items[i], after_timing, entrants, count);
-    /* An input of no elements has no probes, and nothing in it can change. */
+            status = try_data_set(work, &probes.items[i], after_timing, field);
     if (status == WARP_OK && !after_timing)
-        status = try_data_set(work, NULL, false, entrants, count);
+        status = try_data_set(work, NULL, false, field);
     free(probes.items);
     free(entrants);
     return status;

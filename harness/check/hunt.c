@@ -44,9 +44,11 @@ static int64_t column_for(int64_t round, int64_t rounds, int64_t row, const layo
 }
 
 typedef struct needles {
+    const char *probe_name;
+    goal wanted;
+    element_bits needle;
     int64_t columns[HUNT_MAX_ROWS];
     element_bits held[HUNT_MAX_ROWS]; /* what is not in the input just now */
-    element_bits needle;
 } needles;
 
 static warp_status swap_needles(workbench *work, needles *placed) {
@@ -63,15 +65,16 @@ static warp_status swap_needles(workbench *work, needles *placed) {
 }
 
 /* The needle beats all the rest, so the row's answer is that of the needle alone. */
-static judgement judge_needles(const workbench *work, const subject *author, goal wanted,
+static judgement judge_needles(const workbench *work, const subject *author,
                                const needles *placed) {
     const int64_t no_step = 0;
     exhibit shown = {work->bench, author, work->host_outputs, .expect = NULL};
     judgement total = judgement_empty();
     for (int op = 0; op < work->answers.op_count; op++) {
         const question *asked = &work->answers.questions[op];
-        for (int64_t row = 0; goal_of(asked) == wanted && row < work->answers.matrix.rows.count;
-             row++) {
+        if (goal_of(asked) != placed->wanted)
+            continue;
+        for (int64_t row = 0; row < work->answers.matrix.rows.count; row++) {
             summary alone;
             rule_for(asked)->summarise(
                 asked, (sample){&placed->needle, 1, placed->columns[row], &no_step}, &alone);
@@ -81,46 +84,48 @@ static judgement judge_needles(const workbench *work, const subject *author, goa
     return total;
 }
 
-static warp_status try_needles(workbench *work, goal wanted, needles *placed, entrant who) {
+static warp_status try_needles(workbench *work, const needles *placed, entrant who) {
     bool is_nan = element_is_nan(work->input.format, placed->needle);
     if (!entrant_is_standing(who) || (is_nan && who.runner->ordinary_values_only))
         return WARP_OK;
-    WARP_TRY(workbench_run(work, who, "a moving extreme"));
+    WARP_TRY(workbench_run(work, who, placed->probe_name));
     if (!entrant_is_standing(who))
         return WARP_OK;
-    judgement total = judge_needles(work, who.runner, wanted, placed);
+    judgement total = judge_needles(work, who.runner, placed);
     if (total.wrong_count) {
-        char *name = text_format("%s at index %" PRId64, is_nan ? "a NaN" : "an extreme",
-                                 placed->columns[total.first_wrong.row]);
+        char *name =
+            text_format("%s with %s at index %" PRId64, placed->probe_name,
+                        is_nan ? "a NaN" : "one extreme", placed->columns[total.first_wrong.row]);
         entrant_hear(who, name, &total, work->bench);
         free(name);
     }
     return WARP_OK;
 }
 
-static warp_status hunt_one(workbench *work, const probe *design, element_bits needle,
-                            int64_t rounds, const entrant *entrants, size_t count) {
+static warp_status move_needles(workbench *work, needles *placed, uint64_t key, int64_t rounds,
+                                entrant_list field) {
     const layout *matrix = &work->answers.matrix;
-    needles placed = {.needle = needle};
     for (int64_t round = 0; round < rounds; round++) {
         for (int64_t row = 0; row < matrix->rows.count; row++) {
-            placed.columns[row] = column_for(round, rounds, row, matrix, design->key);
-            placed.held[row] = needle;
+            placed->columns[row] = column_for(round, rounds, row, matrix, key);
+            placed->held[row] = placed->needle;
         }
-        WARP_TRY(swap_needles(work, &placed));
-        for (size_t i = 0; i < count; i++)
-            WARP_TRY(try_needles(work, design->hunted, &placed, entrants[i]));
-        WARP_TRY(swap_needles(work, &placed));
+        WARP_TRY(swap_needles(work, placed));
+        for (size_t i = 0; i < field.count; i++)
+            WARP_TRY(try_needles(work, placed, field.items[i]));
+        WARP_TRY(swap_needles(work, placed));
     }
     return WARP_OK;
 }
 
-warp_status hunt(workbench *work, const probe *design, const entrant *entrants, size_t count,
+warp_status hunt(workbench *work, const probe *design, const char *name, entrant_list field,
                  bool brief) {
     const element_format *format = work->input.format;
-    WARP_TRY(hunt_one(work, design, design->rows.recipes[0].needle,
-                      brief ? END_ROUNDS : rounds_for(work), entrants, count));
+    needles placed = {name, design->hunted, .needle = design->rows.recipes[0].needle};
+    WARP_TRY(
+        move_needles(work, &placed, design->key, brief ? END_ROUNDS : rounds_for(work), field));
     if (brief || !is_float(format) || design->hunted == GOAL_FALSE)
         return WARP_OK;
-    return hunt_one(work, design, element_of_double(format, NAN), NAN_ROUNDS, entrants, count);
+    placed.needle = element_of_double(format, NAN);
+    return move_needles(work, &placed, design->key, NAN_ROUNDS, field);
 }

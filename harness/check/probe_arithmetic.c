@@ -90,21 +90,29 @@ static int64_t brink_below(const tally *rows, int64_t marks) {
     return marks;
 }
 
-/* A coarse result hides one element unless the answer stands at the brink of rounding otherwise:
- * just above it for a lost element (side 0), just below for a doubled one (side 1). An inexact op
- * must also stand clear of a tie, which could go either way. */
-static int64_t marks_at_brink(const tally *rows, int64_t marks, int side) {
-    bool exact = rule_for(rows->asked) == &wrapping_rule || rows->asked->op == REDUCE_SUM ||
-                 rows->asked->op == REDUCE_SUMSQ || rows->asked->op == REDUCE_L1;
-    if (result_of(rows, marks) != result_of(rows, marks + (side ? 1 : -1)))
-        return marks;
-    for (int tries = 0; tries < 8 && marks > 1; tries++) {
-        int64_t brink = brink_below(rows, marks), candidate = greater(brink - side, 1);
-        if (exact || result_of(rows, candidate - 0.25L) == result_of(rows, candidate + 0.25L))
+/* Whether one mark less (step -1) or more (step 1) changes the result. An inexact op must stand
+ * clear of a tie, which could go either way, and a variance moves less if its count moves too. */
+static bool shows_step(const tally *rows, int64_t marks, int step) {
+    reduce_op op = rows->asked->op;
+    element_bits result = result_of(rows, marks);
+    if (op == REDUCE_SUM || op == REDUCE_SUMSQ || op == REDUCE_L1)
+        return result != result_of(rows, marks + step);
+    bool coarse = result_of(rows, marks - 0.25L * step) == result;
+    return result != result_of(rows, marks + 0.7L * step) &&
+           (!coarse || result == result_of(rows, marks + 0.25L * step));
+}
+
+/* A coarse result hides one element, unless the answer stands at the brink of rounding otherwise.
+ */
+static int64_t marks_at_brink(const tally *rows, int64_t marks, int step) {
+    int64_t candidate = marks, above = marks;
+    for (int tries = 0; tries < 12 && candidate > 0 && above > 0; tries++) {
+        if (shows_step(rows, candidate, step))
             return candidate;
-        marks = brink - 1;
+        above = brink_below(rows, above) - 1;
+        candidate = above + (step < 0);
     }
-    return greater(marks, 1);
+    return marks;
 }
 
 /* Marks of different sizes, where there is room, also show an element read in another's place. */
@@ -143,8 +151,8 @@ static void add_tallies(probe_plan *plan, const question *asked) {
             palette_mix_signs(item.marked.marks, input);
     }
     item.exact.unit = rows.unit;
-    for (int side = 0; side < 2; side++) {
-        item.marked.count = marks_at_brink(&rows, marks, side);
+    for (int step = -1; step <= 1; step += 2) {
+        item.marked.count = marks_at_brink(&rows, marks, step);
         probe_add(plan, item);
         item.primary = false;
     }

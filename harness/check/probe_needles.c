@@ -30,7 +30,7 @@ goal goal_of(const question *asked) {
 
 /* Small whole numbers, which stay apart in any result type. */
 static recipe haystack_for(goal wanted, const element_format *format) {
-    recipe row = {.name = wanted == GOAL_HIGH && format->sign ? "all negative" : "no extreme"};
+    recipe row = {.name = wanted == GOAL_HIGH && format->sign ? "all negative" : "haystack"};
     bool rises = wanted != GOAL_LOW && wanted != GOAL_FALSE;
     if (format->kind == WARP_KIND_BOOL) {
         palette_of_one(row.palette, !rises);

@@ -72,7 +72,8 @@ static void offer_floats(kitchen *cook) {
     offer(cook, SUMS | OP(L1) | OP(PROD) | OP(ABSMAX) | SPREADS, "infinities of both signs", one,
           inf, NEEDLE_AND_OPPOSITE);
     offer(cook, OP(LOGSUMEXP), "one finite element", minus | inf, one, NEEDLE_ANYWHERE);
-    offer(cook, OP(PROD), "one subnormal", one, 4, NEEDLE_ANYWHERE);
+    offer(cook, OP(PROD), "one subnormal", one,
+          element_of_double(format, format->smallest_normal / 2), NEEDLE_ANYWHERE);
     offer_range(cook, EVERY_OP & ~(OP(PROD) | OP(LOGSUMEXP) | OP(SUMSQ) | SPREADS), "subnormals", 1,
                 100, format->smallest);
     offer_range(cook, OP(L2) | OP(STD) | OP(LOGSUMEXP), "huge values", 1, 9, huge);

@@ -23,6 +23,11 @@ typedef struct entrant {
     warp_status *status;
 } entrant;
 
+typedef struct entrant_list {
+    const entrant *items;
+    size_t count;
+} entrant_list;
+
 static inline bool entrant_is_standing(entrant who) {
     return who.outcome->passed && *who.status == WARP_OK;
 }
@@ -45,7 +50,7 @@ uint64_t workbench_output_hash(const workbench *work);
 
 /* Moves the needle of an installed probe through the rows, with a launch for each place. `brief`
  * tries the ends only. Leaves the input as it found it. */
-warp_status hunt(workbench *work, const probe *design, const entrant *entrants, size_t count,
+warp_status hunt(workbench *work, const probe *design, const char *name, entrant_list field,
                  bool brief);
 
 #endif

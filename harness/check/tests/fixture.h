@@ -1,0 +1,30 @@
+/* What the check's tests share. */
+#ifndef CHECK_TESTS_FIXTURE_H
+#define CHECK_TESTS_FIXTURE_H
+
+#include "check/check.h"
+#include "support/memory.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+void assert_ok(warp_status status);
+void assert_contains(const char *text, const char *part);
+
+/* A config in which ' stands for ", so that C can quote it readably. */
+case_list *load_cases(const char *config);
+
+/* Both checks, as in a default run. A subject that cannot execute gets a failing verdict. */
+void check_subjects(warp_device *device, const bench_case *bench, const subject *subjects,
+                    size_t count, verdict *verdicts);
+verdict check_subject(warp_device *device, const bench_case *bench, subject tested);
+
+/* A group's set-up and tear-down, whose state is the cpu device. */
+int open_cpu(void **state);
+int close_device(void **state);
+
+#endif

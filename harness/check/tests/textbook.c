@@ -1,0 +1,83 @@
+/* Reading and writing. */
+#include "textbook.h"
+
+#include "support/memory.h"
+
+#include <stdlib.h>
+
+static int64_t offset_of(const textbook *book, bool reduced, int64_t index) {
+    const reduce_problem *problem = &book->bench->problem;
+    int64_t offset = 0;
+    for (int axis = problem->rank - 1; axis >= 0; axis--) {
+        if (((problem->axes & REDUCE_AXIS(axis)) != 0) != reduced)
+            continue;
+        bool dense = book->planted == IGNORES_STRIDE && reduced;
+        offset += index % problem->shape[axis] * (dense ? 1 : problem->strides[axis]);
+        index /= problem->shape[axis];
+    }
+    return offset;
+}
+
+static bool is_dropped(fault planted, int64_t i, int64_t n) {
+    return (planted == DROPS_TAIL && i >= n - n % 4) || (planted == DROPS_FIRST && i == 0) ||
+           (planted == DROPS_ONE && i == n / 3) ||
+           (planted == DROPS_A_BLOCK && i / 1024 == n / 3072) ||
+           (planted == DROPS_UPPER_LANES && i % 64 >= 32);
+}
+
+static int64_t read_row(const textbook *book, const void *input, int64_t row, element_bits *bits) {
+    fault planted = book->planted;
+    int bytes = format_of(book->bench->problem.dtype)->bytes;
+    int64_t n = book->bench->info.reduced_count, count = 0, start = offset_of(book, false, row);
+    for (int64_t i = 0; i < n; i++) {
+        int64_t at = start + offset_of(book, true, i + (planted == READS_NEIGHBOUR && i == n / 3));
+        if (!is_dropped(planted, i, n))
+            bits[count++] =
+                element_load(input, planted == WRAPS_AT_32_BITS ? (uint32_t)at : at, bytes);
+    }
+    if (planted == DOUBLES_ONE)
+        bits[count++] = bits[n / 3];
+    if (planted == READS_PAST_END)
+        bits[count++] = element_load(input, start + n, bytes);
+    if (planted == PADS_WITH_ZERO)
+        bits[count++] = 0;
+    return count;
+}
+
+static void write_output(textbook *book, int op, void *output, int64_t row, element_bits answer) {
+    fault planted = book->planted;
+    int bytes = format_of(book->bench->info.result_dtypes[op])->bytes;
+    int64_t rows = book->bench->info.output_count;
+    if (planted == GOES_STALE && book->runs > book->fresh_runs)
+        answer = book->last_answer;
+    book->last_answer = answer;
+    if (planted == ADDS_TO_OUTPUT)
+        answer += element_load(output, row, bytes);
+    if (planted != SKIPS_LAST_OUTPUT || row < rows - 1)
+        element_store(output, planted == SWAPS_OUTPUTS && row < 2 ? 1 - row : row, bytes, answer);
+    if (planted == WRITES_PAST_OUTPUT || planted == WRITES_BEFORE_OUTPUT)
+        element_store(output, planted == WRITES_PAST_OUTPUT ? rows : -1, bytes, answer);
+}
+
+static warp_status execute(void *context, const void *input, void *const *outputs,
+                           warp_stream stream) {
+    (void)stream;
+    textbook *book = context;
+    const bench_case *bench = book->bench;
+    element_bits *bits = allocate((size_t)bench->info.reduced_count + 1, sizeof *bits);
+    book->runs++;
+    for (int op = 0; op < bench->problem.op_count; op++) {
+        for (int64_t row = 0; row < bench->info.output_count; row++) {
+            int64_t count = read_row(book, input, row, bits);
+            write_output(book, op, outputs[op], row, textbook_answer(book, op, bits, count));
+        }
+    }
+    if (book->planted == WRITES_TO_INPUT)
+        *(char *)input ^= 1;
+    free(bits);
+    return WARP_OK;
+}
+
+subject textbook_subject(textbook *book) {
+    return (subject){execute, book, .repeatable = true};
+}
