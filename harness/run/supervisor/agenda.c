@@ -1,0 +1,96 @@
+#include "run/supervisor/agenda.h"
+
+#include "support/memory.h"
+#include "support/table.h"
+
+#include <errno.h>
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool matches(const regex_t *filter, const char *text) {
+    return *text && regexec(filter, text, 0, NULL, 0) == 0;
+}
+
+static warp_status choose_cases(agenda *plan, const char *pattern) {
+    regex_t filter;
+    int error = regcomp(&filter, pattern ? pattern : "", REG_EXTENDED | REG_NOSUB);
+    if (error) {
+        char cause[128];
+        regerror(error, &filter, cause, sizeof cause);
+        return warp_fail(WARP_INVALID_ARGUMENT, "--filter \"%s\": %s", pattern, cause);
+    }
+    plan->chosen = allocate(plan->cases->count, sizeof *plan->chosen);
+    for (size_t i = 0; i < plan->cases->count; i++) {
+        const bench_case *bench = &plan->cases->cases[i];
+        if (matches(&filter, bench->name) || matches(&filter, bench->key))
+            plan->chosen[plan->chosen_count++] = i;
+    }
+    regfree(&filter);
+    if (plan->chosen_count == 0)
+        return warp_fail(WARP_INVALID_ARGUMENT,
+                         "--filter \"%s\" matches no case's name or key; --dry-run lists them",
+                         pattern);
+    return WARP_OK;
+}
+
+/* With its parents. Whatever fails on the way shows at the end. */
+static warp_status make_directory(const char *path) {
+    char *inside = text_format("%s/.", path);
+    int error = 0;
+    for (char *slash = inside; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        error = mkdir(inside, 0777) == 0 || errno == EEXIST ? 0 : errno;
+        *slash = '/';
+    }
+    if (!error && access(*path ? inside : path, W_OK | X_OK) != 0)
+        error = errno;
+    free(inside);
+    return error ? warp_fail(WARP_INVALID_ARGUMENT, "--save-outputs \"%s\": %s", path,
+                             strerror(error))
+                 : WARP_OK;
+}
+
+warp_status agenda_draw_up(const run_options *options, agenda *plan) {
+    *plan = (agenda){0};
+    WARP_TRY(config_read(options->config_path, &plan->config_text));
+    WARP_TRY(
+        config_parse(options->config_path, plan->config_text, options->overrides, &plan->cases));
+    WARP_TRY(choose_cases(plan, options->filter));
+    if (options->dry_run)
+        return WARP_OK;
+    if (options->output_directory)
+        WARP_TRY(make_directory(options->output_directory));
+    for (size_t i = 0; i < options->result_paths.count; i++)
+        WARP_TRY(results_check_path(options->result_paths.words[i], plan->cases->input_paths,
+                                    plan->cases->input_path_count));
+    return WARP_OK;
+}
+
+void agenda_print(const agenda *plan) {
+    static const table_column columns[] = {
+        {"name", false}, {"key", false}, {"backend", false}, {"strategy", false}};
+    table cases = {.columns = columns, .column_count = COUNT_OF(columns)};
+    for (size_t i = 0; i < plan->chosen_count; i++) {
+        const bench_case *bench = &plan->cases->cases[plan->chosen[i]];
+        cJSON *json = row_create(bench, bench->backend, "", bench->strategy);
+        result_row row = row_read(json);
+        table_add(&cases, TONE_PLAIN, "%s", row.name);
+        table_add(&cases, TONE_PLAIN, "%s", row.key);
+        table_add(&cases, TONE_PLAIN, "%s", row.backend);
+        table_add(&cases, TONE_PLAIN, "%s", row.method);
+        row_release(&row);
+        cJSON_Delete(json);
+    }
+    table_print(&cases, stdout);
+    table_free(&cases);
+    printf("\n%zu case%s\n", plan->chosen_count, plan->chosen_count == 1 ? "" : "s");
+}
+
+void agenda_free(agenda *plan) {
+    free(plan->chosen);
+    case_list_free(plan->cases);
+    free(plan->config_text);
+}

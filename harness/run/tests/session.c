@@ -1,0 +1,108 @@
+#include "run/tests/session.h"
+
+#include "support/memory.h"
+#include "support/process.h"
+
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MAX_ARGUMENTS = 32, FILE_LIMIT_BYTES = 1 << 26, AWAIT_STEP_US = 10000, AWAIT_STEPS = 12000 };
+
+static char *program;
+static outcome latest;
+
+static void forget_latest(void) {
+    free(latest.out);
+    free(latest.err);
+    cJSON_Delete(latest.document);
+    latest = (outcome){0};
+}
+
+void session_use_program(const char *path) {
+    program = text_copy(path);
+}
+
+static const char *program_path(void) {
+    if (!program) {
+        char *own = process_own_path();
+        program = text_format("%s/../reduce-bench", dirname(own));
+        free(own);
+    }
+    return program;
+}
+
+static int create(const char *path) {
+    return open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+}
+
+pid_t session_start(int error_file, const char *const *arguments) {
+    const char *command[MAX_ARGUMENTS] = {program_path()};
+    for (int i = 0; arguments[i]; i++)
+        command[i + 1] = arguments[i];
+    remove("results.json");
+    int out = create("stdout"), err = create("stderr");
+    const redirection streams[] = {{out, STDOUT_FILENO},
+                                   {error_file < 0 ? err : error_file, STDERR_FILENO}};
+    pid_t started;
+    assert_int_equal(process_start(command, streams, COUNT_OF(streams), &started), WARP_OK);
+    close(out);
+    close(err);
+    return started;
+}
+
+pid_t session_start_config(const char *const *config_and_options) {
+    scratch_write("config.json", "%s", config_and_options[0]);
+    const char *arguments[MAX_ARGUMENTS] = {"config.json", "--out", "results.json"};
+    for (int i = 1; config_and_options[i]; i++)
+        arguments[i + 2] = config_and_options[i];
+    return session_start(-1, arguments);
+}
+
+const outcome *session_finish(pid_t started) {
+    forget_latest();
+    latest.code = process_wait(started);
+    latest.out = text_copy(scratch_read("stdout"));
+    latest.err = text_copy(scratch_read("stderr"));
+    if (access("results.json", F_OK) == 0)
+        assert_int_equal(json_read_file("results.json", FILE_LIMIT_BYTES, &latest.document),
+                         WARP_OK);
+    latest.rows = json_member(latest.document, "results");
+    return &latest;
+}
+
+void session_await(const char *text) {
+    for (int step = 0; step < AWAIT_STEPS; step++) {
+        if (strstr(scratch_read("stdout"), text))
+            return;
+        usleep(AWAIT_STEP_US);
+    }
+    fail_msg("the program never printed \"%s\"", text);
+}
+
+void assert_exit(const outcome *ran, int code) {
+    if (ran->code != code)
+        fprintf(stderr, "%s%s", ran->out, ran->err);
+    assert_int_equal(ran->code, code);
+}
+
+void assert_column(const outcome *ran, const char *field, const char *expected) {
+    char *joined = text_copy("");
+    const cJSON *row;
+    cJSON_ArrayForEach(row, ran->rows) {
+        char *longer =
+            text_format("%s%s%s", joined, *joined ? " " : "", json_member_text(row, field));
+        free(joined);
+        joined = longer;
+    }
+    assert_string_equal(joined, expected);
+    free(joined);
+}
+
+const cJSON *row_at(const outcome *ran, int index) {
+    const cJSON *row = cJSON_GetArrayItem(ran->rows, index);
+    assert_non_null(row);
+    return row;
+}

@@ -1,0 +1,23 @@
+/* The host's processors, and which of them are near a GPU. */
+#ifndef HARNESS_TOPOLOGY_H
+#define HARNESS_TOPOLOGY_H
+
+#include <cjson/cJSON.h>
+
+/* The hardware threads that this thread may run on. */
+size_t topology_usable_threads(void);
+/* {cpu, packages, numa_nodes, cores, threads, usable_threads, memory_bytes, system} */
+cJSON *topology_describe(void);
+
+/* The processors near a PCI device, less those that `taskset` or a cgroup forbids. */
+typedef struct neighbourhood neighbourhood;
+
+/* NULL if the device is unknown or none are left. The other calls accept NULL. */
+neighbourhood *neighbourhood_find(const char *pci_bus_id);
+void neighbourhood_free(neighbourhood *near);
+const char *neighbourhood_cpus(const neighbourhood *near); /* "0-15,32-47" */
+/* Bind the calling thread there, and give it back its former processors. */
+void neighbourhood_enter(const neighbourhood *near);
+void neighbourhood_leave(const neighbourhood *near);
+
+#endif

@@ -1,0 +1,17 @@
+/* Where --save-outputs writes. No text of a config has a part in it. */
+#ifndef HARNESS_OUTPUT_PATHS_H
+#define HARNESS_OUTPUT_PATHS_H
+
+#include "run/worker/task.h"
+
+typedef struct output_paths {
+    char *of_op[REDUCE_MAX_OPS];
+} output_paths;
+
+/* DIRECTORY/0007-cpu-auto-sum.npy: the case's number, backend, strategy and op. Refuses a path that
+ * is one of the config's inputs. Free the paths after a failure too. */
+warp_status output_paths_make(const char *directory, const task *job, const case_list *cases,
+                              output_paths *paths);
+void output_paths_free(output_paths *paths);
+
+#endif
