@@ -63,6 +63,7 @@ install_packages() {
         say "installing ${missing[*]}"
         apt_get update || say "could not update the package lists"
         if apt_get install -y --no-install-recommends "${missing[@]}"; then
+            # shellcheck disable=SC2034 # for the scripts that source this one
             installed_something=true
             return 0
         fi
