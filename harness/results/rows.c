@@ -108,10 +108,6 @@ static void read_measurements(result_row *row) {
     row->bytes_moved = json_member_number(json_member(json, "counters"), "bytes_moved");
 }
 
-static char *join(const char *first, const char *second) {
-    return text_format("%s%s%s", first, *first && *second ? " " : "", second);
-}
-
 result_row row_read(const cJSON *json) {
     result_row row = {.json = json,
                       .name = json_member_text(json, "name"),
@@ -127,8 +123,9 @@ result_row row_read(const cJSON *json) {
                       .peer = is_peer(json)};
     if (row.status == ROW_STATUS_END)
         row.status = ROW_ERROR;
-    row.method = join(row.strategy, row.constants);
-    row.place = join(row.backend, strcmp(row.backend, row.device) == 0 ? "" : row.device);
+    row.method = text_format("%s%s%s", row.strategy, *row.constants ? " " : "", row.constants);
+    row.place =
+        *row.device ? text_format("%s (%s)", row.backend, row.device) : text_copy(row.backend);
     read_measurements(&row);
     return row;
 }

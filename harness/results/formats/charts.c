@@ -145,18 +145,24 @@ static void print_bandwidth(gallery *all) {
     fputs("</div></section>\n", all->stream);
 }
 
-static void print_error_against_speed(const gallery *all) {
+static void print_error_panel(const gallery *all, size_t place) {
     plot figure = {.x = {"GB/s", SCALE_LINEAR},
                    .y = {"error / bound", SCALE_FRACTION},
                    .series = &all->series};
     for (const mark *at = all->marks; at < all->marks + all->count; at++)
-        plot_add_point(&figure,
-                       (plot_point){at->row->gb_per_s, at->row->error_share, at->series, at->tip});
-    if (figure.point_count == 0)
-        return;
+        if (at->place == place)
+            plot_add_point(&figure, (plot_point){at->row->gb_per_s, at->row->error_share,
+                                                 at->series, at->tip});
     plot_add_rule(&figure, 1, text_copy("the bound"));
-    fputs("<section id=error><h2>Error against speed</h2><div class=panels>\n", all->stream);
-    plot_finish(&figure, "Each row's worst output; lower right is better", all->stream);
+    plot_finish(&figure, all->places.texts[place], all->stream);
+}
+
+static void print_error_against_speed(const gallery *all) {
+    fputs("<section id=error><h2>Error against speed</h2>"
+          "<p class=quiet>Each row's worst output. Lower right is better.</p><div class=panels>\n",
+          all->stream);
+    for (size_t place = 0; place < all->places.count && place < MOST_PANELS; place++)
+        print_error_panel(all, place);
     fputs("</div></section>\n", all->stream);
 }
 

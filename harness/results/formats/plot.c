@@ -67,6 +67,10 @@ static void choose_ticks(ruler *axis) {
     }
     if (isnan(axis->low))
         axis->low = axis->high = 0;
+    if (axis->scale == SCALE_BYTES && axis->high - axis->low < 1) {
+        axis->low -= 1;
+        axis->high += 1;
+    }
     axis->step = fmax(1, ceil((axis->high - axis->low) / MOST_TICKS));
     axis->low = floor(axis->low + 0.01) - (axis->scale == SCALE_FRACTION ? axis->step : 0);
     axis->high = fmax(axis->high + 0.3, axis->low + axis->step);

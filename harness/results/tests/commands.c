@@ -19,14 +19,15 @@ static int redirect(FILE *stream, int descriptor) {
 
 exit_code run_command(const char *line) {
     char *words = text_copy(line), *argv[32] = {0};
+    char *rest = words, *name = strsep(&rest, " ");
     int argc = 0;
-    for (char *rest = words; rest;)
+    for (argv[argc++] = name; rest;)
         argv[argc++] = strsep(&rest, " ");
     int output = redirect(stdout, creat("stdout", 0600));
     int errors = redirect(stderr, creat("stderr", 0600));
-    exit_code code = strcmp(words, "compare") == 0 ? command_compare(argc, argv)
-                     : strcmp(words, "gate") == 0  ? command_gate(argc, argv)
-                                                   : command_report(argc, argv);
+    exit_code code = strcmp(name, "compare") == 0 ? command_compare(argc, argv)
+                     : strcmp(name, "gate") == 0  ? command_gate(argc, argv)
+                                                  : command_report(argc, argv);
     close(redirect(stdout, output));
     close(redirect(stderr, errors));
     free(words);
