@@ -77,7 +77,7 @@ static judgement judge_needles(const workbench *work, const subject *author,
         for (int64_t row = 0; row < work->answers.matrix.rows.count; row++) {
             summary alone;
             rule_for(asked)->summarise(
-                asked, (sample){&placed->needle, 1, placed->columns[row], &no_step}, &alone);
+                asked, &(sample){&placed->needle, 1, placed->columns[row], &no_step}, &alone);
             judge_rows(&shown, op, row, &no_step, &alone, 1, &total);
         }
     }

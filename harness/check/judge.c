@@ -55,19 +55,6 @@ static void add_judgement(judgement *total, const judgement *part) {
     total->nonfinite_count += part->nonfinite_count;
 }
 
-static element_bits load_output(const element_format *format, const void *output, int64_t row) {
-    switch (format->bytes) {
-    case 1:
-        return element_load(output, row, 1);
-    case 2:
-        return element_load(output, row, 2);
-    case 4:
-        return element_load(output, row, 4);
-    default:
-        return element_load(output, row, 8);
-    }
-}
-
 static number value_of(const element_format *result, const reference *answer) {
     return answer->exact ? number_of_element(answer->bits, result->dtype) : answer->value;
 }
@@ -83,7 +70,7 @@ void judge_rows(const exhibit *shown, int op_index, int64_t first_row, const int
     double worst_share = -1;
     for (int i = 0; i < count; i++) {
         int64_t row = first_row + row_steps[i];
-        element_bits got = load_output(result, shown->outputs[op_index], row);
+        element_bits got = element_load(shown->outputs[op_index], row, result->bytes);
         if (!element_is_finite(result, got)) {
             part.first_nonfinite = part.nonfinite_count++ ? lesser(part.first_nonfinite, row) : row;
             if (shown->author->ordinary_values_only && element_is_nan(result, got))

@@ -42,14 +42,17 @@ measure measure_output(const element_format *result, const reference *answer, el
         return measure_exact(result, number_to_element(answer->value, result->dtype), got);
 
     number value = number_of_element(got, result->dtype);
-    number below = answer->value - answer->low, above = answer->high - answer->value;
-    double ulp = ulp_at(result, (double)answer->value);
-    double rounding = is_float(result) ? fmax(ulp, ulp_at(result, (double)value)) / 2 : 1;
-    measure size = {.right = (answer->low < value && value < answer->high && result->digits > 1) ||
-                             is_in_range(result, answer, got),
-                    .error = (double)fabsl(value - answer->value),
-                    .bound = (double)(below > above ? below : above) + rounding,
+    double below = (double)(answer->value - answer->low);
+    double above = (double)(answer->high - answer->value);
+    double ulp = ulp_at(result, (double)answer->value), own_ulp = ulp_at(result, (double)value);
+    double rounding = is_float(result) ? (ulp > own_ulp ? ulp : own_ulp) / 2 : 1;
+    measure size = {.error = (double)fabsl(value - answer->value),
+                    .bound = (below > above ? below : above) + rounding,
                     .ulp = ulp};
+    /* Nearly every output is so well inside the range that its ends need no converting. */
+    double inside = (below < above ? below : above) + (ulp < own_ulp ? ulp : own_ulp) / 2;
+    size.right = (is_float(result) && value != 0 && size.error < inside * (1 - 0x1p-20)) ||
+                 is_in_range(result, answer, got);
     /* Right, yet far from the reference: the result type cannot hold it. */
     if (size.right && !(size.error <= size.bound && isfinite(size.error)))
         return measure_exact(result, got, got);

@@ -52,7 +52,7 @@ static void summarise_tile(const oracle *answers, tile *view, int64_t column_til
         const rule *method = rule_for(asked);
         for (int row = 0; row < view->rows.count; row++) {
             part.bits = view->bits + row * part.count;
-            method->summarise(asked, part, &batch[op * answers->matrix.tile_rows + row]);
+            method->summarise(asked, &part, &batch[op * answers->matrix.tile_rows + row]);
         }
     }
 }

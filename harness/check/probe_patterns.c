@@ -15,12 +15,11 @@ static element_bits pick(const element_bits *palette, uint64_t row_key, int64_t 
 
 static int64_t place_needle(const probe *design, needle_place place, const row_part *part) {
     int64_t length = part->row_length;
-    if (place == NEEDLE_FIRST)
+    if (place == NEEDLE_FIRST || place == NEEDLE_NOWHERE)
         return 0;
     if (place == NEEDLE_LAST)
         return length - 1;
-    if (place == NEEDLE_NOWHERE)
-        return -1;
+
     /* Enough rows put a needle in every column. */
     if (part->row_count >= length * design->rows.count)
         return part->row / design->rows.count % length;
@@ -38,14 +37,14 @@ void fill_menu(const void *settings, const row_part *part, element_bits *restric
     uint64_t more = row->place == NEEDLE_ONWARDS ? (uint64_t)part->row_length : 0;
     int64_t opposite =
         row->place == NEEDLE_AND_OPPOSITE ? random_below(key * GOLDEN_STEP, part->row_length) : -1;
-    for (int i = 0; i < part->columns->count; i++) {
+    for (int i = 0; i < part->columns->count; i++)
+        bits[i] = pick(row->palette, key, edge_index(part->columns, i));
+    for (int i = 0; row->place != NEEDLE_NOWHERE && i < part->columns->count; i++) {
         int64_t column = edge_index(part->columns, i);
-        if (column >= first && (uint64_t)(column - first) <= more)
+        if ((uint64_t)(column - first) <= more)
             bits[i] = row->needle;
         else if (column == opposite)
             bits[i] = element_negated(part->format, row->needle);
-        else
-            bits[i] = pick(row->palette, key, column);
     }
 }
 

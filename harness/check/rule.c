@@ -44,24 +44,49 @@ const rule *rule_for(const question *asked) {
     return NULL;
 }
 
-static double in_accumulator(const question *asked, element_bits bits) {
-    const element_format *input = asked->input, *acc = asked->acc;
-    if (acc->dtype != WARP_F64 && input->digits > DBL_MANT_DIG)
-        return double_of_element(acc, element_convert(bits, input->dtype, acc->dtype));
-    double value = double_of_element(input, bits);
-    bool fits = acc->digits >= input->digits && acc->bias >= input->bias;
-    return fits ? value : double_of_element(acc, element_of_double(acc, value));
+static void decode(const element_format *input, const sample *part, double *restrict reals) {
+    const element_format format = *input;
+    if (format.dtype == WARP_F32) {
+        for (int i = 0; i < part->count; i++)
+            reals[i] = float_of_bits(part->bits[i]);
+        return;
+    }
+    for (int i = 0; i < part->count; i++)
+        reals[i] = double_of_element(&format, part->bits[i]);
 }
 
-unsigned sample_to_reals(const question *asked, sample part, double neutral, double *reals) {
+static void round_to_accumulator(const question *asked, const sample *part,
+                                 double *restrict reals) {
+    const element_format input = *asked->input, acc = *asked->acc;
+    for (int i = 0; i < part->count; i++)
+        reals[i] =
+            double_of_element(&acc, input.digits > DBL_MANT_DIG
+                                        ? element_convert(part->bits[i], input.dtype, acc.dtype)
+                                        : element_of_double(&acc, reals[i]));
+}
+
+/* An exponent of all ones carries into the sign bit. */
+static bool all_finite(const element_format *format, const sample *part) {
+    element_bits carries = 0;
+    for (int i = 0; i < part->count; i++)
+        carries |= (part->bits[i] & format->infinity) + (format->sign - format->infinity);
+    return !(carries & format->sign);
+}
+
+unsigned sample_to_reals(const question *asked, const sample *part, double neutral, double *reals) {
+    decode(asked->input, part, reals);
+    const element_format *input = asked->input;
+    bool rounds = asked->acc->digits < input->digits || asked->acc->bias < input->bias;
+    if (rounds)
+        round_to_accumulator(asked, part, reals);
+    else if (!is_float(input) || all_finite(input, part))
+        return 0;
     unsigned seen = 0;
-    for (int i = 0; i < part.count; i++) {
-        double value = in_accumulator(asked, part.bits[i]);
-        if (!isfinite(value)) {
-            seen |= isnan(value) ? IS_NAN : value > 0 ? IS_PLUS_INF : IS_MINUS_INF;
-            value = neutral;
-        }
-        reals[i] = value;
+    for (int i = 0; i < part->count; i++) {
+        if (isfinite(reals[i]))
+            continue;
+        seen |= isnan(reals[i]) ? IS_NAN : reals[i] > 0 ? IS_PLUS_INF : IS_MINUS_INF;
+        reals[i] = neutral;
     }
     return seen;
 }
@@ -70,7 +95,7 @@ void reference_around(const question *asked, number value, number bound, referen
     bool may_be_negative =
         asked->op == REDUCE_SUM || asked->op == REDUCE_MEAN || asked->op == REDUCE_LOGSUMEXP;
     number low = may_be_negative || value > bound ? value - bound : 0, high = value + bound;
-    *answer = (reference){.value = value, .low = low, .high = high};
+    reference_between(low, value, high, answer);
     answer->also = (high > asked->acc->largest ? IS_PLUS_INF : 0) |
                    (low < -asked->acc->largest ? IS_MINUS_INF : 0);
 }

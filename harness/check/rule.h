@@ -89,7 +89,7 @@ typedef struct reference {
 } reference;
 
 typedef struct rule {
-    void (*summarise)(const question *asked, sample part, summary *result);
+    void (*summarise)(const question *asked, const sample *part, summary *result);
     /* Neither summary is of no elements. */
     void (*merge)(const question *asked, summary *into, const summary *other);
     void (*finish)(const question *asked, const summary *row, reference *answer);
@@ -104,12 +104,21 @@ extern const rule wrapping_rule, selection_rule, truth_rule;
 
 /* The elements converted to the accumulator, each non-finite one noted in the result and replaced
  * by `neutral`. */
-unsigned sample_to_reals(const question *asked, sample part, double neutral, double *reals);
+unsigned sample_to_reals(const question *asked, const sample *part, double neutral, double *reals);
 /* `value` within `bound`, and never across 0 if the op has no negative answers. */
 void reference_around(const question *asked, number value, number bound, reference *answer);
 
+/* Field by field, since copying a struct of freshly stored numbers stalls the processor. */
+static inline void reference_between(number low, number value, number high, reference *answer) {
+    answer->exact = false;
+    answer->low = low;
+    answer->value = value;
+    answer->high = high;
+    answer->also = 0;
+}
+
 static inline void reference_at(number value, reference *answer) {
-    *answer = (reference){.value = value, .low = value, .high = value};
+    reference_between(value, value, value, answer);
 }
 
 #endif

@@ -15,7 +15,7 @@ static uint64_t term_of(const question *asked, element_bits bits) {
                            : element_of_whole(acc, (int64_t)whole_of_element(input, bits));
     if (asked->op == REDUCE_SUMSQ)
         return bits * bits;
-    element_bits flip = -(element_bits)(asked->op == REDUCE_L1 && bits & acc->sign);
+    element_bits flip = asked->op == REDUCE_L1 ? element_sign_fill(acc, bits) : 0;
     return (bits ^ flip) - flip;
 }
 
@@ -24,10 +24,10 @@ static uint64_t combine(const question *asked, uint64_t a, uint64_t b) {
     return asked->op == REDUCE_PROD ? a * b : a + b;
 }
 
-static void summarise_wrapping(const question *asked, sample part, summary *result) {
+static void summarise_wrapping(const question *asked, const sample *part, summary *result) {
     uint64_t whole = asked->op == REDUCE_PROD;
-    for (int i = 0; i < part.count; i++)
-        whole = combine(asked, whole, term_of(asked, part.bits[i]));
+    for (int i = 0; i < part->count; i++)
+        whole = combine(asked, whole, term_of(asked, part->bits[i]));
     result->whole = whole;
 }
 
@@ -49,7 +49,7 @@ static bool gives_index(const question *asked) {
 }
 
 static element_bits magnitude_of(const element_format *format, element_bits bits) {
-    element_bits flip = -(element_bits)((bits & format->sign) != 0);
+    element_bits flip = element_sign_fill(format, bits);
     return is_float(format) ? bits & ~format->sign : ((bits ^ flip) - flip) & format->mask;
 }
 
@@ -67,19 +67,22 @@ static uint64_t merit_of(const question *asked, element_bits bits) {
     return asked->op == REDUCE_MIN || asked->op == REDUCE_ARGMIN ? ~rank : rank;
 }
 
-static void summarise_selection(const question *asked, sample part, summary *result) {
+static void summarise_selection(const question *asked, const sample *part, summary *result) {
     uint64_t best = 0;
+    int64_t first = INT64_MAX;
     int at = 0;
-    for (int i = 0; i < part.count; i++) {
-        uint64_t merit = merit_of(asked, part.bits[i]);
-        if (merit >= best && (merit > best || part.indices[i] < part.indices[at])) {
+    for (int i = 0; i < part->count; i++) {
+        uint64_t merit = merit_of(asked, part->bits[i]);
+        bool wins = (merit > best) | ((merit == best) & (part->indices[i] < first));
+        if (wins) {
             best = merit;
+            first = part->indices[i];
             at = i;
         }
     }
     result->best.merit = best;
-    result->best.bits = part.count ? part.bits[at] : 0;
-    result->best.index = part.count ? part.first_index + part.indices[at] : 0;
+    result->best.bits = part->count ? part->bits[at] : 0;
+    result->best.index = part->count ? part->first_index + first : 0;
 }
 
 static void merge_selection(const question *asked, summary *into, const summary *other) {
@@ -107,11 +110,11 @@ const rule selection_rule = {summarise_selection, merge_selection, finish_select
 
 /* ---- any, all and count_nonzero ---- */
 
-static void summarise_truth(const question *asked, sample part, summary *result) {
+static void summarise_truth(const question *asked, const sample *part, summary *result) {
     uint64_t count = 0;
-    for (int i = 0; i < part.count; i++)
-        count += !element_is_zero(asked->input, part.bits[i]);
-    result->whole = asked->op == REDUCE_ALL ? (uint64_t)part.count - count : count;
+    for (int i = 0; i < part->count; i++)
+        count += !element_is_zero(asked->input, part->bits[i]);
+    result->whole = asked->op == REDUCE_ALL ? (uint64_t)part->count - count : count;
 }
 
 static void finish_truth(const question *asked, const summary *row, reference *answer) {

@@ -4,7 +4,7 @@
 /* 2^59 terms of exp(-96) are far below a number's last place. */
 enum { NEGLIGIBLE_GAP = 96, STEPS = 256 };
 
-static number whole_decays[NEGLIGIBLE_GAP], step_decays[STEPS];
+static number whole_decays[NEGLIGIBLE_GAP + 1] /* the last is 0 */, step_decays[STEPS];
 
 __attribute__((constructor)) static void tabulate_decays(void) {
     for (int i = 0; i < NEGLIGIBLE_GAP; i++)
@@ -14,7 +14,7 @@ __attribute__((constructor)) static void tabulate_decays(void) {
 }
 
 /* exp(value - peak) to 60 bits, several times quicker than expl. */
-static number decay(double value, double peak) {
+static inline number decay(double value, double peak) {
     double rough_gap = peak - value;
     if (!(rough_gap < NEGLIGIBLE_GAP))
         return 0;
@@ -25,16 +25,32 @@ static number decay(double value, double peak) {
     return whole_decays[steps / STEPS] * step_decays[steps % STEPS] * (1 + (number)series);
 }
 
-static void summarise(const question *asked, sample part, summary *result) {
+static number sum_decays(const question *asked, const double *reals, int count, double peak) {
+    number sum = 0;
+    if (asked->acc->dtype != WARP_F64) {
+        double narrow = 0;
+        for (int i = 0; i < count; i++)
+            narrow += peak - reals[i] < NEGLIGIBLE_GAP ? exp(reals[i] - peak) : 0;
+        sum = narrow;
+    } else if (!is_float(asked->input)) {
+        for (int i = 0; i < count; i++) {
+            double gap = peak - reals[i];
+            sum += whole_decays[(int)(gap < NEGLIGIBLE_GAP ? gap : NEGLIGIBLE_GAP)];
+        }
+    } else {
+        for (int i = 0; i < count; i++)
+            sum += decay(reals[i], peak);
+    }
+    return sum;
+}
+
+static void summarise(const question *asked, const sample *part, summary *result) {
     double reals[TILE_MAX_COLUMNS], peak = -INFINITY;
     result->seen = sample_to_reals(asked, part, -INFINITY, reals);
-    for (int i = 0; i < part.count; i++)
+    for (int i = 0; i < part->count; i++)
         peak = reals[i] > peak ? reals[i] : peak;
-    number sum = 0;
-    for (int i = 0; i < part.count; i++)
-        sum += decay(reals[i], peak);
     result->exponentials.peak = peak;
-    result->exponentials.sum = sum;
+    result->exponentials.sum = sum_decays(asked, reals, part->count, peak);
 }
 
 static void merge(const question *asked, summary *into, const summary *other) {

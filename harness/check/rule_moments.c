@@ -1,20 +1,22 @@
 /* var and std. A twofold mean keeps the deviations precise under a mean of any size. */
 #include "check/rule.h"
 
-static void summarise(const question *asked, sample part, summary *result) {
+static void summarise(const question *asked, const sample *part, summary *result) {
     double reals[TILE_MAX_COLUMNS];
     result->seen = sample_to_reals(asked, part, 0, reals);
-    number pivot = part.count ? reals[0] : 0, shift = 0, squares = 0;
-    for (int i = 1; i < part.count; i++)
+    number pivot = part->count ? reals[0] : 0, shift = 0, squares = 0;
+    for (int i = 1; i < part->count; i++)
         shift += reals[i] - pivot;
-    shift /= part.count ? part.count : 1;
-    for (int i = 0; i < part.count; i++) {
+    shift /= part->count ? part->count : 1;
+    for (int i = 0; i < part->count; i++) {
         number deviation = (reals[i] - pivot) - shift;
         squares += deviation * deviation;
     }
-    result->moments.mean = twofold_add((twofold){pivot, 0}, shift);
+    twofold mean = twofold_add((twofold){pivot, 0}, shift);
+    result->moments.mean.high = mean.high;
+    result->moments.mean.low = mean.low;
     result->moments.squares = squares;
-    result->moments.count = part.count;
+    result->moments.count = part->count;
 }
 
 static void merge(const question *asked, summary *into, const summary *other) {

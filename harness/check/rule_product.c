@@ -2,12 +2,13 @@
  * products are the largest and the smallest that any order can pass through. */
 #include "check/rule.h"
 
-/* Keeps `mantissa` far from the ends of a number's range, whatever f64 multiplies it next. */
+/* Keeps `mantissa` far from the ends of a number's range, whatever four f64 multiply it next. */
 static inline number rescaled(number mantissa, int64_t *exponent) {
-    if (mantissa < 0x1p4000L && mantissa > 0x1p-4000L)
-        return mantissa;
-    *exponent += mantissa > 1 ? 4000 : -4000;
-    return mantissa * (mantissa > 1 ? 0x1p-4000L : 0x1p4000L);
+    while (mantissa > 0x1p4000L || mantissa < 0x1p-4000L) {
+        *exponent += mantissa > 1 ? 4000 : -4000;
+        mantissa *= mantissa > 1 ? 0x1p-4000L : 0x1p4000L;
+    }
+    return mantissa;
 }
 
 /* Past a number's range this gives 0 or infinity. */
@@ -15,22 +16,32 @@ static number scaled(number mantissa, int64_t exponent) {
     return exponent ? scalblnl(mantissa, exponent) : mantissa;
 }
 
-static void summarise(const question *asked, sample part, summary *result) {
+static void summarise(const question *asked, const sample *part, summary *result) {
     double reals[TILE_MAX_COLUMNS];
     unsigned seen = sample_to_reals(asked, part, 1, reals);
     number growth = 1, shrinkage = 1;
     int64_t growth_exponent = 0, shrinkage_exponent = 0, inexact_factors = 0, negatives = 0;
-    for (int i = 0; i < part.count; i++) {
+    for (int i = 0; i < part->count; i++) {
         double size = fabs(reals[i]);
-        negatives += (part.bits[i] & asked->input->sign) != 0;
+        negatives += (part->bits[i] & asked->input->sign) != 0;
         seen |= size == 0 ? IS_ZERO : 0;
         inexact_factors += bits_of_double(size) << 12 != 0;
-        growth = rescaled(growth * (size > 1 ? size : 1), &growth_exponent);
-        shrinkage = rescaled(shrinkage * (size < 1 && size > 0 ? size : 1), &shrinkage_exponent);
+        size += size == 0;
+        double above = size > 1 ? size : 1, below = size < 1 ? size : 1;
+        growth *= above;
+        shrinkage *= below;
+        if (i % 4 == 3 || i == part->count - 1) {
+            growth = rescaled(growth, &growth_exponent);
+            shrinkage = rescaled(shrinkage, &shrinkage_exponent);
+        }
     }
-    *result = (summary){.product = {growth, shrinkage, growth_exponent, shrinkage_exponent,
-                                    inexact_factors, negatives % 2},
-                        .seen = seen};
+    result->product.growth = growth;
+    result->product.shrinkage = shrinkage;
+    result->product.growth_exponent = growth_exponent;
+    result->product.shrinkage_exponent = shrinkage_exponent;
+    result->product.inexact_factors = inexact_factors;
+    result->product.negative = negatives % 2;
+    result->seen = seen;
 }
 
 static void merge(const question *asked, summary *into, const summary *other) {
@@ -71,9 +82,9 @@ static void finish(const question *asked, const summary *row, reference *answer)
         low = high = size = zero ? 0 : INFINITY;
 
     if (row->product.negative)
-        *answer = (reference){.value = -size, .low = -high, .high = -low};
+        reference_between(-high, -size, -low, answer);
     else
-        *answer = (reference){.value = size, .low = low, .high = high};
+        reference_between(low, size, high, answer);
     if (overflows && !zero)
         answer->also |= row->product.negative ? IS_MINUS_INF : IS_PLUS_INF;
     if ((overflows || infinite) && (underflows || zero))

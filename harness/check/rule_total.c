@@ -9,19 +9,40 @@ static bool keeps_signs(const question *asked) {
     return asked->op == REDUCE_SUM || asked->op == REDUCE_MEAN;
 }
 
-static void summarise(const question *asked, sample part, summary *result) {
-    double reals[TILE_MAX_COLUMNS];
-    result->seen = sample_to_reals(asked, part, 0, reals);
-    bool squares = takes_squares(asked), signs = keeps_signs(asked);
+/* Within one sample, f64 is exact for 16-bit integers and has 19 bits to spare over f32. */
+static void add_narrow(const double *reals, int count, bool squares, bool signs, summary *result) {
+    double sum = 0, magnitude = 0;
+#pragma omp simd reduction(+ : sum, magnitude)
+    for (int i = 0; i < count; i++) {
+        sum += reals[i];
+        magnitude += squares ? reals[i] * reals[i] : fabs(reals[i]);
+    }
+    result->total.sum.high = signs ? sum : magnitude;
+    result->total.sum.low = 0;
+    result->total.magnitude = magnitude;
+}
+
+static void add_wide(const double *reals, int count, bool squares, bool signs, summary *result) {
     twofold sum = {0};
     number magnitude = 0;
-    for (int i = 0; i < part.count; i++) {
+    for (int i = 0; i < count; i++) {
         number size = squares ? (number)reals[i] * reals[i] : fabs(reals[i]);
         sum = twofold_add(sum, signs ? reals[i] : size);
         magnitude += size;
     }
-    result->total.sum = sum;
+    result->total.sum.high = sum.high;
+    result->total.sum.low = sum.low;
     result->total.magnitude = magnitude;
+}
+
+static void summarise(const question *asked, const sample *part, summary *result) {
+    double reals[TILE_MAX_COLUMNS];
+    result->seen = sample_to_reals(asked, part, 0, reals);
+    bool short_integers = !is_float(asked->input) && asked->input->bytes <= 2;
+    if (asked->acc->dtype == WARP_F64 && !short_integers)
+        add_wide(reals, part->count, takes_squares(asked), keeps_signs(asked), result);
+    else
+        add_narrow(reals, part->count, takes_squares(asked), keeps_signs(asked), result);
 }
 
 static void merge(const question *asked, summary *into, const summary *other) {

@@ -40,9 +40,14 @@ static inline bool element_is_zero(const element_format *format, element_bits bi
     return (is_float(format) ? bits & ~format->sign : bits) == 0;
 }
 
+/* All ones if the sign bit is set. It has no branch, since signs are often random. */
+static inline element_bits element_sign_fill(const element_format *format, element_bits bits) {
+    return -((bits & format->sign) >> (8 * format->bytes - 1));
+}
+
 /* Ranks are ordered as values are, with -0 just below +0, and neighbouring values differ by 1. */
 static inline uint64_t element_rank(const element_format *format, element_bits bits) {
-    element_bits if_negative = -(element_bits)((bits & format->sign) != 0) & format->mask;
+    element_bits if_negative = element_sign_fill(format, bits) & format->mask;
     return bits ^ (format->sign | (is_float(format) ? if_negative : 0));
 }
 
@@ -71,6 +76,12 @@ static inline double double_of_bits(element_bits bits) {
     return value;
 }
 
+static inline float float_of_bits(element_bits bits) {
+    float value;
+    memcpy(&value, &(uint32_t){(uint32_t)bits}, sizeof value);
+    return value;
+}
+
 /* Exact, but for 64-bit integers, which round to nearest even. */
 static inline double double_of_element(const element_format *format, element_bits bits) {
     if (format->dtype == WARP_U64)
@@ -81,12 +92,9 @@ static inline double double_of_element(const element_format *format, element_bit
         return double_of_bits(bits);
     element_bits magnitude = bits & ~format->sign;
     element_bits wide = magnitude << (DBL_MANT_DIG - format->digits);
-    if (magnitude >= format->infinity)
-        wide |= bits_of_double(INFINITY);
-    else if (magnitude >> (format->digits - 1))
-        wide += (element_bits)(1023 - format->bias) << 52;
-    else
-        wide = bits_of_double((double)(int64_t)magnitude * format->smallest);
+    double rebias = double_of_bits((element_bits)(2 * 1023 - format->bias) << 52);
+    wide = magnitude >= format->infinity ? wide | bits_of_double(INFINITY)
+                                         : bits_of_double(double_of_bits(wide) * rebias);
     return double_of_bits(wide | (bits & format->sign) << (64 - 8 * format->bytes));
 }
 
@@ -97,7 +105,12 @@ static inline element_bits element_of_double(const element_format *format, doubl
     element_bits wide = bits_of_double(fabs(value));
     if (format->dtype == WARP_F64)
         return bits_of_double(value);
-    element_bits sign = -(bits_of_double(value) >> 63) & format->sign;
+    if (format->dtype == WARP_F32) {
+        uint32_t bits;
+        memcpy(&bits, &(float){(float)value}, sizeof bits);
+        return bits;
+    }
+    element_bits sign = bits_of_double(value) >> 63 << (8 * format->bytes - 1);
     if (fabs(value) < format->smallest_normal) {
         double aligner = format->smallest * 0x1p52; /* its last place is the smallest subnormal */
         return sign | (bits_of_double(fabs(value) + aligner) - bits_of_double(aligner));
@@ -119,15 +132,32 @@ static inline element_bits element_negated(const element_format *format, element
     return is_float(format) ? bits ^ format->sign : element_of_whole(format, (int64_t)-bits);
 }
 
-/* With a constant `bytes`, each is one move. */
+typedef uint16_t any_16_bits __attribute__((may_alias));
+typedef uint32_t any_32_bits __attribute__((may_alias));
+typedef uint64_t any_64_bits __attribute__((may_alias));
+
 static inline element_bits element_load(const void *elements, int64_t index, int bytes) {
-    element_bits bits = 0;
-    memcpy(&bits, (const char *)elements + index * bytes, (size_t)bytes);
-    return bits;
+    switch (bytes) {
+    case 1:
+        return ((const uint8_t *)elements)[index];
+    case 2:
+        return ((const any_16_bits *)elements)[index];
+    case 4:
+        return ((const any_32_bits *)elements)[index];
+    default:
+        return ((const any_64_bits *)elements)[index];
+    }
 }
 
 static inline void element_store(void *elements, int64_t index, int bytes, element_bits bits) {
-    memcpy((char *)elements + index * bytes, &bits, (size_t)bytes);
+    if (bytes == 1)
+        ((uint8_t *)elements)[index] = (uint8_t)bits;
+    else if (bytes == 2)
+        ((any_16_bits *)elements)[index] = (uint16_t)bits;
+    else if (bytes == 4)
+        ((any_32_bits *)elements)[index] = (uint32_t)bits;
+    else
+        ((any_64_bits *)elements)[index] = bits;
 }
 
 /* Fills `bytes` bytes with a period of `period_bytes`, which the start of `memory` holds. */

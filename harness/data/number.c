@@ -38,9 +38,9 @@ number number_of_element(element_bits bits, warp_dtype dtype) {
 static double round_to_odd(number value) {
     double nearest = (double)value;
     element_bits bits = bits_of_double(nearest);
-    if (nearest == value || !isfinite(nearest))
+    if (!isfinite(nearest))
         return nearest;
-    return double_of_bits((bits - (fabsl(value) < fabs(nearest))) | 1);
+    return double_of_bits((bits - (fabsl(value) < fabs(nearest))) | (nearest != value));
 }
 
 static element_bits saturate(const element_format *format, number value) {

@@ -97,8 +97,9 @@ static void survey_tile(tile *view, void *context) {
     int64_t count = 0, first = INT64_MAX;
     int width = view->columns.count;
     tile_load(view, job->storage);
+    const element_format format = *view->matrix->format;
     for (int i = 0; i < view->rows.count * width; i++) {
-        if (element_is_finite(view->matrix->format, view->bits[i]))
+        if (element_is_finite(&format, view->bits[i]))
             continue;
         count++;
         first = lesser(first, edge_offset(&view->rows, i / width) +

@@ -67,9 +67,15 @@ INLINE void move_all(tile *view, char *storage, int bytes, bool storing) {
     const tile_edge *inner = down ? &view->rows : &view->columns;
     int outer_step = down ? 1 : view->columns.count, inner_step = down ? view->columns.count : 1;
     int count = inner->count;
+    bool dense = !down && count >= 16 && inner->straight_count && inner->offsets[1] == 1;
     for (int i = 0; i < outer->count; i++) {
         char *line = storage + (edge_offset(outer, i) + inner->first_offset) * bytes;
         element_bits *bits = view->bits + i * outer_step;
+        if (dense) {
+            for (int j = 0; j < count; j++)
+                move_one(line, j, &bits[j], bytes, storing);
+            continue;
+        }
         for (int j = 0; j < count; j++)
             move_one(line, inner->offsets[j], &bits[j * inner_step], bytes, storing);
     }
