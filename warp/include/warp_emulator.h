@@ -38,6 +38,9 @@ typedef struct warp_counters {
 warp_status warp_emulator_take_counters(warp_device *device, warp_counters *counters);
 /* Seeds the order in which blocks and warps run. It differs from one launch to the next. */
 warp_status warp_emulator_set_seed(warp_device *device, uint64_t seed);
+/* A launch is hung after this many basic blocks in which no thread exits or reaches new memory.
+ * The default, 2^30, takes some seconds. */
+warp_status warp_emulator_set_patience(warp_device *device, uint64_t steps);
 /* Shrinks the device, so that small inputs reach the paths of large ones. Call before planning. */
 warp_status warp_emulator_shrink(warp_device *device, uint32_t processors,
                                  uint32_t max_grid_blocks);
