@@ -1,4 +1,11 @@
-add_library(reduce SHARED host/ops.c host/problem.c)
-target_include_directories(reduce PUBLIC include)
+add_library(reduce SHARED
+  host/constants.c host/execute.c host/job.c host/layout.c host/ops.c host/plan.c host/prelude.c
+  host/problem.c host/schedule.c host/strategy.c
+  strategies/cpu.c strategies/gpu.c strategies/gpu_auto.c strategies/gpu_columns.c
+  strategies/gpu_rows.c strategies/gpu_short_rows.c)
+target_include_directories(reduce PUBLIC include PRIVATE host)
 target_link_libraries(reduce PUBLIC warp)
 set_target_properties(reduce PROPERTIES C_VISIBILITY_PRESET hidden)
+
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*.h)
+embed_files(reduce reduce_kernel_files ${CMAKE_CURRENT_SOURCE_DIR}/kernels ${kernel_files})

@@ -1,0 +1,69 @@
+#include "job.h"
+
+#include "arithmetic.h"
+#include "ops.h"
+#include "schedule.h"
+
+static int64_t index_bytes_of(const job *work) {
+    int64_t bytes = work->hardware->warp_lanes ? 4 : work->element_bytes;
+    while (bytes < 8 && work->shape.reduced.count >> (8 * bytes - 1))
+        bytes *= 2;
+    return bytes;
+}
+
+static void note_op(job *work, reduce_op id) {
+    const op_traits *op = op_traits_of(id);
+    warp_dtype acc = op_accumulator(op->family, &work->problem);
+    int64_t acc_bytes = (int64_t)warp_dtype_bytes(acc);
+    bool computes = op->family == FAMILY_TOTAL || op->family == FAMILY_STATISTIC;
+    bool rounds = computes && warp_dtype_kind_of(acc) == WARP_KIND_FLOAT;
+    work->rounds |= rounds && id != REDUCE_PROD;
+    work->additive &= op->additive && !(rounds && acc_bytes < 4);
+
+    int64_t hot_bytes = work->element_bytes, field_bytes = work->element_bytes;
+    if (computes) {
+        field_bytes = acc == WARP_BOOL ? 8 : larger(acc_bytes, 4);
+        bool integers = warp_dtype_kind_of(work->problem.dtype) != WARP_KIND_FLOAT;
+        bool sums_narrow = integers && op->additive && work->element_bytes <= 2;
+        hot_bytes = sums_narrow ? 2 * work->element_bytes : field_bytes;
+        if (id == REDUCE_SUMSQ && sums_narrow)
+            hot_bytes *= 2;
+    } else if (op->family == FAMILY_INDEX || op->family == FAMILY_COUNT) {
+        field_bytes = larger(field_bytes, work->index_bytes);
+    }
+    if (work->hardware->warp_lanes)
+        field_bytes = larger(field_bytes, 4);
+    work->hot_lane_bytes = larger(work->hot_lane_bytes, hot_bytes);
+    work->widest_lane_bytes = larger(work->widest_lane_bytes, field_bytes);
+    work->state_bytes += (int64_t)op->state_words * field_bytes;
+    work->state_capacity_bytes += (int64_t)op->state_words;
+}
+
+warp_status job_prepare(const warp_device *device, const reduce_problem *problem,
+                        const reduce_options *options, job *prepared) {
+    job work = {.device = device,
+                .hardware = warp_device_describe(device),
+                .problem = *problem,
+                .element_bytes = (int64_t)warp_dtype_bytes(problem->dtype),
+                .additive = true};
+    WARP_TRY(constants_read(options, &work.asked));
+    WARP_TRY(ops_check_accumulator(problem));
+    for (int i = 0; i < problem->op_count; i++)
+        work.ordered |= op_traits_of(problem->ops[i])->family == FAMILY_INDEX;
+    work.shape = layout_of(problem, work.ordered, options->variable_leading);
+    work.index_bytes = index_bytes_of(&work);
+    work.hot_lane_bytes = work.element_bytes;
+    for (int i = 0; i < problem->op_count; i++)
+        note_op(&work, problem->ops[i]);
+    /* Fields are powers of two, so with padding none takes more room than the widest. */
+    work.state_capacity_bytes *= work.widest_lane_bytes;
+    *prepared = work;
+    return WARP_OK;
+}
+
+int job_levels(const job *work, int64_t steps) {
+    int levels = 1;
+    for (; work->rounds && steps > CASCADE_TOP; levels++)
+        steps = divide_up(steps, CASCADE_RADIX);
+    return levels;
+}

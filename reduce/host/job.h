@@ -1,0 +1,35 @@
+/* All that a strategy plans from: the problem in canonical form, its ops' needs and the device. */
+#ifndef REDUCE_JOB_H
+#define REDUCE_JOB_H
+
+#include "constants.h"
+#include "layout.h"
+
+typedef struct job {
+    const warp_device *device;
+    const warp_device_info *hardware;
+    reduce_problem problem;
+    layout shape;
+    constants asked;
+
+    int64_t element_bytes;
+    int64_t index_bytes;
+    bool ordered;  /* an op gives positions */
+    bool rounds;   /* an op adds floats, so its chains must be short */
+    bool additive; /* every op's state can be merged by atomic additions */
+    /* For one lane: the state's likely size, and a size that it surely fits in. */
+    int64_t state_bytes, state_capacity_bytes;
+    /* The widest lane that each element passes through, and the widest in the state. */
+    int64_t hot_lane_bytes, widest_lane_bytes;
+
+    /* Blocks that the device holds at once; 0 until the kernel is compiled. */
+    int64_t resident_blocks;
+} job;
+
+warp_status job_prepare(const warp_device *device, const reduce_problem *problem,
+                        const reduce_options *options, job *prepared);
+
+/* Cascade levels for a lane that absorbs `steps` tiles. */
+int job_levels(const job *work, int64_t steps);
+
+#endif

@@ -1,0 +1,101 @@
+/* The rows walk: lanes run along the innermost reduced axis. An item is LANES rows, so that their
+ * lanes are merged, finished and stored a whole vector at a time. */
+#include "cpu/vectors.h"
+
+FUNCTION element_bits load_along(const reduce_params *params, const element *span, long long at) {
+    if (CONTIGUOUS)
+        return load_lanes(span + at);
+    long long stride = INNER_REDUCED_AXIS(params).stride;
+    return EACH_LANE(element_bits, span[(at + lane_) * stride]);
+}
+
+FUNCTION index_lanes positions_from(long long position) {
+    return SPLAT(index_lanes, position) + LANE_NUMBERS(index_lanes);
+}
+
+FUNCTION state absorb_vectors(const reduce_params *params, state folded, const element *span,
+                              long long span_position, long long at, int count) {
+    element_bits vectors[UNROLL];
+    UNROLLED
+    for (int i = 0; i < count; i++)
+        vectors[i] = load_along(params, span, at + i * LANES);
+    return absorb(folded, spaced_tile(vectors, count, positions_from(span_position + at), LANES));
+}
+
+/* The last `count` elements before `end`, fewer than a vector, in the top lanes. */
+FUNCTION state absorb_tail(const reduce_params *params, state folded, const element *span,
+                           long long span_position, long long end, long long count) {
+    element_bits vector = {0};
+    if (end >= LANES)
+        vector = load_along(params, span, end - LANES);
+    else
+        for (long long at = end - count; at < end; at++)
+            vector[LANES - end + at] = span[at * INNER_REDUCED_AXIS(params).stride];
+    index_lanes positions = positions_from(span_position + end - LANES);
+    return from_lane(LANES - count, absorb(folded, spaced_tile(&vector, 1, positions, 0)), folded);
+}
+
+FUNCTION state fold_row(const reduce_params *params, const element *row, range positions) {
+    const divisor length = INNER_REDUCED_AXIS(params).length;
+    state levels[LEVELS];
+    cascade_start(levels, 1);
+    count_type steps = 0;
+    for (long long position = positions.begin; position < positions.end;) {
+        division found = REDUCED_RANK > 1 ? divide(position, length) : (division){0, position};
+        const element *span = row + span_offset(params, found.quotient);
+        long long at = found.remainder;
+        long long span_position = position - at;
+        long long end = smaller(length.value, positions.end - span_position);
+        position = span_position + end;
+
+        for (; at + UNROLL * LANES <= end; at += UNROLL * LANES) {
+            levels[0] = absorb_vectors(params, levels[0], span, span_position, at, UNROLL);
+            cascade_carry(levels, 1, ++steps);
+        }
+        if (at == end)
+            continue;
+        state rest = identity();
+#define ABSORB_IF_LEFT(count)                                                \
+    if ((count) < UNROLL && at + (count)*LANES <= end) {                     \
+        rest = absorb_vectors(params, rest, span, span_position, at, count); \
+        at += (count)*LANES;                                                 \
+    }
+        ABSORB_IF_LEFT(8)
+        ABSORB_IF_LEFT(4) ABSORB_IF_LEFT(2) ABSORB_IF_LEFT(1)
+#undef ABSORB_IF_LEFT
+            if (at < end) rest = absorb_tail(params, rest, span, span_position, end, end - at);
+        levels[0] = merge(levels[0], rest);
+        if (REDUCED_RANK > 1)
+            cascade_carry(levels, 1, ++steps);
+    }
+    return cascade_total(levels, 1);
+}
+
+FUNCTION long long rows_of_item(const reduce_params *params, long long item) {
+    return smaller(LANES, params->output_count - item * LANES);
+}
+
+FUNCTION void fold_item(const reduce_params *params, long long item, long long part,
+                        state *states) {
+    range positions = part_of(params, part, params->reduced_count, UNROLL * LANES);
+    for (long long row = 0; row < rows_of_item(params, item); row++) {
+        const element *start = params->input;
+        start += kept_place(params, item * LANES + row).input;
+        states[row] = fold_row(params, start, positions);
+    }
+}
+
+/* Each round merges neighbouring lanes and packs two states into one, until lane r holds row r. */
+FUNCTION void finish_item(const reduce_params *params, long long item, state *states) {
+    long long count = rows_of_item(params, item);
+    for (int lanes = LANES; lanes > 1; lanes /= 2) {
+        for (long long at = 0; at < count; at += 2) {
+            state a = states[at], b = states[smaller(at + 1, count - 1)];
+            states[at / 2] = merge(alternate_lanes(a, b, 0), alternate_lanes(a, b, 1));
+        }
+        count = (count + 1) / 2;
+    }
+    store_outputs(params, item * LANES, rows_of_item(params, item), states[0]);
+}
+
+#include "cpu/blocks.h"

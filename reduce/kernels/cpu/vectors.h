@@ -1,0 +1,77 @@
+/* Moving elements, states and results between memory and lanes. */
+#include "common.h"
+
+typedef __typeof__(((element_bits){0})[0]) element;
+
+#define LANE_NUMBERS(type) EACH_LANE(type, lane_)
+
+FUNCTION long long smaller(long long a, long long b) {
+    return a < b ? a : b;
+}
+
+FUNCTION element_bits load_lanes(const element *start) {
+    element_bits loaded;
+    __builtin_memcpy(&loaded, start, sizeof loaded);
+    return loaded;
+}
+
+/* `changed` in the lanes from `first_lane` up, and `unchanged` below them. */
+FUNCTION state from_lane(long long first_lane, state changed, state unchanged) {
+#define FIELD(member, type, name)                                                   \
+    changed.member.name =                                                           \
+        SELECT(PRECEDES(LANE_NUMBERS(signed_word), SPLAT(signed_word, first_lane)), \
+               unchanged.member.name, changed.member.name);
+    EACH_FIELD
+#undef FIELD
+    return changed;
+}
+
+/* Lanes `start`, start + 2, ... of a, then of b. */
+FUNCTION state alternate_lanes(state a, state b, int start) {
+#define FIELD(member, type, name) a.member.name = ALTERNATE(a.member.name, b.member.name, start);
+    EACH_FIELD
+#undef FIELD
+    return a;
+}
+
+/* Merges `count` states pairwise, `pitch` apart, into the first. */
+static void merge_pairwise(state *states, long long count, long long pitch) {
+    for (long long distance = 1; distance < count; distance *= 2)
+        for (long long at = 0; at + distance < count; at += 2 * distance)
+            states[at * pitch] = merge(states[at * pitch], states[(at + distance) * pitch]);
+}
+
+/* Writes the first `count` lanes, as outputs `first` onwards. */
+FUNCTION void store_outputs(const reduce_params *params, long long first, long long count,
+                            state totals) {
+    const axis_params *inner = &INNER_KEPT_AXIS(params);
+    long long column = KEPT_RANK > 1 ? (long long)divide(first, inner->length).remainder : first;
+    bool dense =
+        count == LANES && inner->output_stride == 1 && column + LANES <= inner->length.value;
+#define STORE(op, number, bytes)                                                                   \
+    {                                                                                              \
+        OF(unsigned, bytes) results = op##_finish(totals.of_##op, counts_of(params));              \
+        __typeof__(results[0]) *output = params->outputs[number];                                  \
+        if (dense)                                                                                 \
+            __builtin_memcpy(output + kept_place(params, first).output, &results, sizeof results); \
+        else                                                                                       \
+            for (long long lane = 0; lane < count; lane++)                                         \
+                output[kept_place(params, first + lane).output] = results[lane];                   \
+    }
+    OPS(STORE)
+#undef STORE
+}
+
+typedef struct range {
+    long long begin, end;
+} range;
+
+/* A part's share of `count` things, in whole multiples of `unit` but for the last. */
+FUNCTION range part_of(const reduce_params *params, long long part, long long count,
+                       long long unit) {
+    if (!SPLIT)
+        return (range){0, count};
+    long long units = (count + unit - 1) / unit;
+    long long share = (units + params->parts.value - 1) / params->parts.value * unit;
+    return (range){smaller(part * share, count), smaller((part + 1) * share, count)};
+}

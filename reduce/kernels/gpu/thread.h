@@ -1,0 +1,139 @@
+/* The thread step: loading and folding a thread's share of a row, and writing an output. A row is
+ * all the elements behind one output, and GROUP threads of each of its parts share it. */
+#ifndef REDUCE_THREAD_H
+#define REDUCE_THREAD_H
+
+#include "common.h"
+
+typedef WARP_LINE(element_bits, LINE) element_line;
+
+FUNCTION const element_bits *input_of(const reduce_params *params) {
+    return (const element_bits *)params->input;
+}
+
+/* Elements from `start` to the next line boundary. */
+FUNCTION unsigned head_length(const element_bits *start) {
+    return (unsigned)(0 - (unsigned long long)start) / ELEMENT_BYTES % LINE;
+}
+
+FUNCTION void store_output(const reduce_params *params, count_type output, state total) {
+    long long at = kept_place(params, output).output;
+#define STORE(op, number, bytes)                                    \
+    warp_store((OF(unsigned, bytes) *)params->outputs[number] + at, \
+               op##_finish(total.of_##op, counts_of(params)));
+    OPS(STORE)
+#undef STORE
+}
+
+typedef struct span_piece {
+    const element_bits *start; /* of its span */
+    count_type span_position;  /* of that start */
+    count_type number;         /* within its span */
+} span_piece;
+
+/* Finds piece `number` of a row, where each span has `pieces` of them. */
+FUNCTION span_piece find_piece(const reduce_params *params, const element_bits *row,
+                               count_type number, divisor pieces) {
+    span_piece piece = {row, 0, number};
+    if (REDUCED_RANK > 1) {
+        division span = divide(number, pieces);
+        piece.start += span_offset(params, span.quotient);
+        piece.span_position = span.quotient * (count_type)INNER_REDUCED_AXIS(params).length.value;
+        piece.number = span.remainder;
+    }
+    return piece;
+}
+
+/* Copies line `number` of the row into `elements`, and gives its position. */
+FUNCTION count_type load_line(const reduce_params *params, const element_bits *row,
+                              count_type number, element_bits *elements) {
+    span_piece piece = find_piece(params, row, number, params->span_lines);
+    unsigned head = head_length(piece.start);
+    long long pitch = LINE == 1 ? INNER_REDUCED_AXIS(params).stride : 1;
+    const element_line *lines = (const element_line *)(piece.start + head);
+    element_line line = warp_load_readonly(lines + (long long)piece.number * pitch);
+    UNROLLED
+    for (int j = 0; j < LINE; j++)
+        elements[j] = line.at[j];
+    return piece.span_position + head + piece.number * LINE;
+}
+
+/* `lines` lines of one thread, which lie GROUP lines apart. */
+FUNCTION tile lines_tile(const element_bits *elements, int lines, count_type position) {
+    tile result = {elements, lines * LINE, LINE, (index_lanes)position, GROUP * LINE};
+    return result;
+}
+
+/* Parts take turns at chunks of UNROLL lines for each thread, all loaded before any is used. */
+FUNCTION state fold_lines(const reduce_params *params, const element_bits *row, count_type member,
+                          count_type part, count_type parts) {
+    const count_type line_count = (count_type)params->line_count;
+    /* Positions jump unevenly between spans, which a tile cannot describe. */
+    const int tile_lines = ORDERED && REDUCED_RANK > 1 ? 1 : UNROLL;
+    /* A chunk of several tiles must still lengthen a rounding chain by one. */
+    const bool folds_apart = ROUNDS && (tile_lines < UNROLL || UNROLL * LINE > MAX_TILE);
+    element_bits elements[UNROLL * LINE];
+    count_type positions[UNROLL];
+    state levels[LEVELS];
+    cascade_start(levels, 1);
+
+    count_type first = part * (GROUP * UNROLL) + member;
+    for (count_type steps = 1; first + (UNROLL - 1) * GROUP < line_count; steps++) {
+        UNROLLED
+        for (int i = 0; i < UNROLL; i++)
+            positions[i] = load_line(params, row, first + i * GROUP, elements + i * LINE);
+        state chunk = folds_apart ? identity() : levels[0];
+        UNROLLED
+        for (int i = 0; i < UNROLL; i += tile_lines)
+            chunk = absorb(chunk, lines_tile(elements + i * LINE, tile_lines, positions[i]));
+        levels[0] = folds_apart ? merge(levels[0], chunk) : chunk;
+        cascade_carry(levels, 1, steps);
+        first += parts * (GROUP * UNROLL);
+    }
+
+    UNROLLED
+    for (int i = 0; i < UNROLL - 1; i++)
+        if (first + i * GROUP < line_count)
+            positions[i] = load_line(params, row, first + i * GROUP, elements + i * LINE);
+    UNROLLED
+    for (int i = 0; i < UNROLL - 1; i++)
+        if (first + i * GROUP < line_count)
+            levels[0] = absorb(levels[0], lines_tile(elements + i * LINE, 1, positions[i]));
+    return cascade_total(levels, 1);
+}
+
+/* The elements before and after each span's whole lines, one at a time. */
+FUNCTION state fold_edges(const reduce_params *params, const element_bits *row, count_type first,
+                          count_type step) {
+    state levels[LEVELS];
+    cascade_start(levels, 1);
+    count_type steps = 0;
+    for (count_type edge = first; edge < (count_type)params->edge_count; edge += step) {
+        span_piece piece = find_piece(params, row, edge, params->span_edges);
+        if (piece.number >= head_length(piece.start))
+            piece.number += (count_type)params->span_lines.value * LINE;
+        element_bits element = warp_load_readonly(piece.start + piece.number);
+        index_lanes position = (index_lanes)(piece.span_position + piece.number);
+        levels[0] = absorb(levels[0], spaced_tile(&element, 1, position, 0));
+        cascade_carry(levels, 1, ++steps);
+    }
+    return cascade_total(levels, 1);
+}
+
+/* This thread's share of one part of an output's row. */
+FUNCTION state thread_fold(const reduce_params *params, count_type output, count_type part,
+                           count_type parts) {
+    const element_bits *row = input_of(params) + kept_place(params, output).input;
+    count_type member = warp_thread_index() % GROUP;
+    state folded = fold_lines(params, row, member, part, parts);
+    if (LINE > 1 && part * GROUP + member < (count_type)params->edge_count)
+        folded = merge(folded, fold_edges(params, row, part * GROUP + member, parts * GROUP));
+    return folded;
+}
+
+/* Blocks stride over the work, so there may be more of it than a grid holds. */
+#define FOR_BLOCK_WORK(number, count, each)                           \
+    for (count_type number = (count_type)warp_block_index() * (each); \
+         number < (count_type)(count); number += (count_type)warp_grid_blocks() * (each))
+
+#endif

@@ -1,0 +1,13 @@
+/* var: the variance, with `ddof` fewer degrees of freedom than elements. */
+#include "values/moments.h"
+
+#define var_FIELDS moments_FIELDS
+#define var_state moments_state
+#define var_identity moments_identity
+#define var_absorb moments_absorb
+#define var_merge moments_merge
+
+FUNCTION real_result var_finish(var_state moments, counts reduced) {
+    real variance = moments_scaled_variance(moments, reduced);
+    return real_finish(unscaled(unscaled(variance, moments.scale), moments.scale));
+}
