@@ -8,6 +8,15 @@ target_link_libraries(harness_check PUBLIC harness_data PRIVATE PkgConfig::xxhas
 
 if(REDUCE_BUILD_TESTS)
   add_library(check_fixture STATIC tests/fixture.c tests/textbook.c tests/textbook_ops.c)
-  target_link_libraries(check_fixture PUBLIC harness_check harness_config PkgConfig::cmocka)
-  add_unit_test(test_check_faults SOURCES tests/test_faults.c LIBRARIES check_fixture)
+  target_link_libraries(check_fixture PUBLIC harness_check data_cases)
+  foreach(topic faults kernels oracle verdicts)
+    add_unit_test(test_check_${topic} SOURCES tests/test_${topic}.c LIBRARIES check_fixture)
+  endforeach()
+  embed_files(test_check_kernels planted_files ${CMAKE_CURRENT_SOURCE_DIR}/tests/kernels
+              planted.c planted.h)
+  add_unit_test(test_property SOURCES tests/test_property.c tests/draw.c LIBRARIES check_fixture
+                LABELS gpu)
+  add_test(NAME test_numpy COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/tests/test_numpy.py
+                                   $<TARGET_FILE:reduce-bench>)
+  set_tests_properties(test_numpy PROPERTIES SKIP_RETURN_CODE 77)
 endif()

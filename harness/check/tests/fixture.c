@@ -1,26 +1,5 @@
 #include "fixture.h"
 
-void assert_ok(warp_status status) {
-    if (status != WARP_OK)
-        fail_msg("%s: %s", warp_status_name(status), warp_error_message());
-}
-
-void assert_contains(const char *text, const char *part) {
-    if (!strstr(text, part))
-        fail_msg("\"%s\" lacks \"%s\"", text, part);
-}
-
-case_list *load_cases(const char *config) {
-    char *json = text_copy(config);
-    for (char *quote = json; (quote = strchr(quote, '\''));)
-        *quote = '"';
-    case_list *list = NULL;
-    if (config_parse("test", json, (case_overrides){0}, &list) != WARP_OK)
-        fail_msg("%s\n%s", warp_error_message(), json);
-    free(json);
-    return list;
-}
-
 void check_subjects(warp_device *device, const bench_case *bench, const subject *subjects,
                     size_t count, verdict *verdicts) {
     workbench *work;

@@ -3,20 +3,7 @@
 #define CHECK_TESTS_FIXTURE_H
 
 #include "check/check.h"
-#include "support/memory.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
-
-void assert_ok(warp_status status);
-void assert_contains(const char *text, const char *part);
-
-/* A config in which ' stands for ", so that C can quote it readably. */
-case_list *load_cases(const char *config);
+#include "data/tests/cases.h"
 
 /* Both checks, as in a default run. A subject that cannot execute gets a failing verdict. */
 void check_subjects(warp_device *device, const bench_case *bench, const subject *subjects,
