@@ -125,5 +125,8 @@ build() {
 build_with_tests() {
     install_build_packages libcmocka-dev
     say "building in $1"
+    if has_command nvcc; then
+        "$root/harness/peers/fetch-cccl" "$1" >&2 || say "the cub peer will use the toolkit's CUB"
+    fi
     configure "$@" -DREDUCE_BUILD_TESTS=ON && build "$1"
 }

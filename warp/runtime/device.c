@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-#pragma weak emulator_backend
-
 const char *warp_backend_name(warp_backend backend) {
     static const char *const names[WARP_BACKEND_END] = {
         [WARP_CUDA] = "cuda",   [WARP_HIP] = "hip",     [WARP_CPU] = "cpu",
