@@ -24,6 +24,9 @@ typedef struct peer_calls {
                           peer_plan_info *info);
     warp_status (*execute)(void *plan, const void *input, void *const *outputs, warp_stream stream);
     void (*destroy)(void *plan);
+    /* Optional: does the slow compiling for a later `create`, which may time calls and so wants a
+     * quiet device. This leaves the device alone, and may run on many threads at once. */
+    warp_status (*compile)(warp_device *device, const reduce_problem *problem);
 } peer_calls;
 
 /* A module exports `const peer_calls reduce_bench_peer`. */
