@@ -22,25 +22,26 @@ static span common_part(span a, span b) {
     return (span){greater(a.begin, b.begin), lesser(a.end, b.end)};
 }
 
-warp_status buffer_create(warp_device *device, warp_dtype dtype, int64_t count, span_list spans,
-                          buffer *memory) {
-    *memory =
-        (buffer){device, format_of(dtype), count, .spans = spans, .pieces = spans_in_pieces(spans)};
+warp_status buffer_create(warp_device *device, warp_dtype dtype, int64_t count, bool guarded,
+                          span_list spans, buffer *memory) {
+    *memory = (buffer){device,         format_of(dtype),
+                       count,          guarded ? GUARD_ELEMENTS : 0,
+                       .spans = spans, .pieces = spans_in_pieces(spans)};
     size_t bytes = bytes_of(memory, buffer_with_guards(memory));
     void *start;
     WARP_TRY(warp_alloc(device, bytes, &start));
-    memory->on_device = element_at(memory, start, GUARD_ELEMENTS);
+    memory->on_device = element_at(memory, start, memory->guard_count);
     if (!device_shares_host_memory(device) && !(start = malloc(bytes)))
         return warp_fail(WARP_OUT_OF_MEMORY, "the host cannot hold a copy of %zu bytes", bytes);
-    memory->on_host = element_at(memory, start, GUARD_ELEMENTS);
+    memory->on_host = element_at(memory, start, memory->guard_count);
     return WARP_OK;
 }
 
 void buffer_destroy(buffer *memory) {
     if (memory->on_host && memory->on_host != memory->on_device)
-        free(element_at(memory, memory->on_host, -GUARD_ELEMENTS));
+        free(element_at(memory, memory->on_host, -memory->guard_count));
     if (memory->on_device)
-        warp_free(memory->device, element_at(memory, memory->on_device, -GUARD_ELEMENTS));
+        warp_free(memory->device, element_at(memory, memory->on_device, -memory->guard_count));
     free(memory->spans.items);
     free(memory->pieces.items);
 }
@@ -78,8 +79,8 @@ int64_t buffer_first_other(const buffer *memory, span part, element_bits bits) {
 }
 
 warp_status buffer_poison(const buffer *memory, uint8_t byte) {
-    return warp_fill(memory->device, element_at(memory, memory->on_device, -GUARD_ELEMENTS), byte,
-                     bytes_of(memory, buffer_with_guards(memory)));
+    return warp_fill(memory->device, element_at(memory, memory->on_device, -memory->guard_count),
+                     byte, bytes_of(memory, buffer_with_guards(memory)));
 }
 
 static warp_status transfer(const buffer *memory, span part, bool to_device) {

@@ -11,15 +11,15 @@ enum { GUARD_ELEMENTS = 1024 };
 typedef struct buffer {
     warp_device *device;
     const element_format *format;
-    int64_t count;
+    int64_t count, guard_count;
     char *on_device, *on_host; /* element 0; the guards lie below it and from `count` on */
     span_list spans;           /* the parts in use, guards included; no other is ever touched */
     span_list pieces;          /* the same, for threads */
 } buffer;
 
 /* Takes over `spans`, even if it fails. */
-warp_status buffer_create(warp_device *device, warp_dtype dtype, int64_t count, span_list spans,
-                          buffer *memory);
+warp_status buffer_create(warp_device *device, warp_dtype dtype, int64_t count, bool guarded,
+                          span_list spans, buffer *memory);
 void buffer_destroy(buffer *memory);
 
 /* These work on the host's view. */
@@ -34,7 +34,7 @@ warp_status buffer_upload(const buffer *memory, span part);
 warp_status buffer_download(const buffer *memory);
 
 static inline span buffer_with_guards(const buffer *memory) {
-    return (span){-GUARD_ELEMENTS, memory->count + GUARD_ELEMENTS};
+    return (span){-memory->guard_count, memory->count + memory->guard_count};
 }
 
 #endif

@@ -173,9 +173,10 @@ warp_status check_before_timing(workbench *work, const subject *subjects, size_t
         any_ran |= statuses[i] == WARP_OK;
     if (!any_ran)
         return WARP_OK;
+    uint64_t hash = buffer_hash(&work->input, (span){0, work->input.count});
     nonfinite_survey found = storage_survey(work->bench, work->input.on_host);
     for (size_t i = 0; i < count; i++) {
-        verdicts[i].input_hash = work->input_checksum;
+        verdicts[i].input_hash = hash;
         verdicts[i].nonfinite_inputs = found.count;
         verdicts[i].first_nonfinite_input = found.first;
     }

@@ -27,14 +27,17 @@ static warp_status check_room(double needed, const char *holder, double bytes) {
 
 static warp_status create_buffers(workbench *work) {
     const bench_case *bench = work->bench;
+    /* An emulator stops at any access outside an allocation, even a read whose value is unused,
+     * which a guard would hide. */
+    bool guarded = !warp_device_supports(work->device, WARP_FEATURE_COUNTERS);
     WARP_TRY(buffer_create(work->device, bench->problem.dtype,
-                           greater(bench->storage_count, bench->offset),
+                           greater(bench->storage_count, bench->offset), guarded,
                            storage_spans(bench, GUARD_ELEMENTS), &work->input));
     for (int op = 0; op < bench->problem.op_count; op++) {
         span_list whole = {allocate(1, sizeof(span)), 1};
         whole.items[0] = (span){-GUARD_ELEMENTS, bench->info.output_count + GUARD_ELEMENTS};
         WARP_TRY(buffer_create(work->device, bench->info.result_dtypes[op],
-                               bench->info.output_count, whole, &work->outputs[op]));
+                               bench->info.output_count, true, whole, &work->outputs[op]));
         work->device_outputs[op] = work->outputs[op].on_device;
         work->host_outputs[op] = work->outputs[op].on_host;
     }

@@ -52,6 +52,7 @@ static void try_faults(warp_backend backend) {
     assert_int_equal(passes(device, kernel, dense, FIXED_32_LANES), backend == WARP_EMU32);
     assert_false(passes(device, kernel, far, INDEX_OF_32_BITS));
     assert_false(passes(device, kernel, dense, ONE_ELEMENT_A_THREAD));
+    assert_false(passes(device, kernel, dense, UNUSED_READ_PAST_END));
     assert_false(passes(device, kernel, dense, STALE_COUNTER));
     assert_false(passes(device, kernel, dense, STALE_PARTIALS));
     assert_false(passes(device, kernel, dense, LOST_LAST_WARP));

@@ -2,10 +2,10 @@
 #include "fixture.h"
 #include "textbook.h"
 
-static verdict verdict_of(warp_device *cpu, const char *config, fault planted) {
+static verdict verdict_of(warp_device *device, const char *config, fault planted) {
     case_list *list = load_cases(config);
     textbook book = {.bench = list->cases, .planted = planted};
-    verdict outcome = check_subject(cpu, list->cases, textbook_subject(&book));
+    verdict outcome = check_subject(device, list->cases, textbook_subject(&book));
     case_list_free(list);
     return outcome;
 }
@@ -83,6 +83,15 @@ static void hashes_follow_the_bits(void **cpu) {
     assert_true(a.input_hash != c.input_hash && a.output_hash != c.output_hash);
 }
 
+static void the_input_hash_is_the_same_on_every_backend(void **cpu) {
+    const char *config = "{'op': 'sum', 'shape': [9, 11], 'strides': [-16, 1], 'offset': 130}";
+    warp_device *emulator;
+    assert_ok(warp_device_open(WARP_EMU32, 0, &emulator));
+    assert_int_equal(verdict_of(emulator, config, NO_FAULT).input_hash,
+                     verdict_of(*cpu, config, NO_FAULT).input_hash);
+    warp_device_close(emulator);
+}
+
 static warp_status refuse(void *context, const void *input, void *const *outputs,
                           warp_stream stream) {
     (void)context, (void)input, (void)outputs, (void)stream;
@@ -135,6 +144,7 @@ int main(void) {
         cmocka_unit_test(errors_are_measured),
         cmocka_unit_test(nonfinite_values_are_counted_and_located),
         cmocka_unit_test(hashes_follow_the_bits),
+        cmocka_unit_test(the_input_hash_is_the_same_on_every_backend),
         cmocka_unit_test(blame_falls_on_the_guilty_alone),
         cmocka_unit_test(a_peer_is_spared_the_special_values_only),
         cmocka_unit_test(many_short_rows_are_checked_too),

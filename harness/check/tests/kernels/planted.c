@@ -12,6 +12,8 @@ WARP_FUNCTION long long sum_of_thread(planted_params params) {
         if (params.fault == ONE_ELEMENT_A_THREAD)
             break;
     }
+    if (params.fault == UNUSED_READ_PAST_END)
+        sum += 0 * warp_load(&params.input[params.length]);
     return sum;
 }
 

@@ -8,6 +8,7 @@ typedef enum kernel_fault {
     RIGHT_KERNEL,
     FIXED_32_LANES,
     ONE_ELEMENT_A_THREAD,
+    UNUSED_READ_PAST_END,
     INDEX_OF_32_BITS,
     STALE_COUNTER,
     STALE_PARTIALS,
