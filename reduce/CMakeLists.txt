@@ -9,3 +9,10 @@ set_target_properties(reduce PROPERTIES C_VISIBILITY_PRESET hidden)
 
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*.h)
 embed_files(reduce reduce_kernel_files ${CMAKE_CURRENT_SOURCE_DIR}/kernels ${kernel_files})
+
+if(REDUCE_BUILD_TESTS)
+  add_unit_test(test_planning SOURCES tests/test_planning.c LIBRARIES reduce)
+  add_unit_test(test_executing SOURCES tests/test_executing.c LIBRARIES reduce Threads::Threads
+                LABELS gpu)
+  add_unit_test(test_huge_inputs SOURCES tests/test_huge_inputs.c LIBRARIES reduce)
+endif()
