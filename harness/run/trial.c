@@ -154,6 +154,8 @@ static void time_the_passing(trial *run) {
         seat *place = &run->seats[i];
         place->timed = &run->timings[timed_count++];
         place->timed->callee = place->who->callee;
+        if (place->who->timed_execute)
+            place->timed->callee.execute = place->who->timed_execute;
         place->timed->on_turn = begin_timed_turn;
         place->timed->context = place;
     }

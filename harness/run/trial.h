@@ -11,6 +11,10 @@ typedef struct entrant {
     /* Optional: called before each checked call and each sample, never inside a measured time. */
     void (*on_turn)(void *context);
     void *context;
+    /* Optional: what to time instead of callee.execute, with the same context. For a library that
+     * returns its own buffer, whose copy into `outputs` only the check needs. */
+    warp_status (*timed_execute)(void *context, const void *input, void *const *outputs,
+                                 warp_stream stream);
 } entrant;
 
 /* Checks the entrants on one set of buffers, times in turns those that pass, and checks again.

@@ -74,8 +74,11 @@ static warp_status enter(const worker *self, task *job, output_paths *paths, ent
         return testbed_conclude_failure(self->bed, job->bench, job->row, status,
                                         warp_error_message());
     entrants[(*entrant_count)++] =
-        (entrant){job->callee, job->row, directory ? (const char *const *)paths->of_op : NULL,
-                  task_begin_turn, job};
+        (entrant){.callee = job->callee,
+                  .row = job->row,
+                  .output_paths = directory ? (const char *const *)paths->of_op : NULL,
+                  .on_turn = task_begin_turn,
+                  .context = job};
     return WARP_OK;
 }
 
