@@ -10,7 +10,7 @@ target_link_libraries(harness_results PUBLIC harness_support)
 if(REDUCE_BUILD_TESTS)
   add_library(results_test_commands STATIC tests/commands.c)
   target_link_libraries(results_test_commands PUBLIC harness_results harness_scratch)
-  foreach(test test_compare test_formats test_gate test_gate_statistics)
+  foreach(test test_compare test_formats test_gate test_gate_statistics test_real_results)
     add_unit_test(${test} SOURCES tests/${test}.c LIBRARIES results_test_commands)
   endforeach()
 
