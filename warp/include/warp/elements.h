@@ -31,6 +31,12 @@ WARP_INTERNAL void warp_set_element(warp_u32 *words, warp_form form, warp_u32 in
         words[byte / 4 + 1] = (warp_u32)(bits >> 32);
 }
 
+WARP_INTERNAL void warp_fill_elements(warp_u32 *words, warp_form form, warp_u64 bits) {
+    WARP_UNROLL
+    for (warp_u32 i = 0; i < form.elements; i++)
+        warp_set_element(words, form, i, bits);
+}
+
 WARP_INTERNAL void warp_copy_words(warp_u32 *to, const warp_u32 *from, warp_u32 count) {
     WARP_UNROLL
     for (warp_u32 i = 0; i < count; i++)

@@ -17,6 +17,9 @@
 #define WARP_MAYBE_UNUSED __attribute__((unused))
 #define WARP_FUNCTION static __device__ inline __attribute__((always_inline, unused))
 #define WARP_INTERNAL WARP_FUNCTION
+/* With a plain "unroll", hipRTC unrolls partly, and for good, a loop whose length only inlining
+ * would have made constant. */
+#define WARP_UNROLL _Pragma("clang loop unroll(full)")
 #define WARP_GRID_CONSTANT
 #define WARP_COPY __builtin_memcpy
 
@@ -120,13 +123,13 @@ WARP_INTERNAL warp_f64 warp_fma_f64(warp_f64 a, warp_f64 b, warp_f64 c) {
     return __builtin_fma(a, b, c);
 }
 
-/* The device library refines the hardware's roots, which are approximate. */
-WARP_INTERNAL warp_f32 warp_sqrt_f32(warp_f32 value) {
-    return __ocml_sqrt_f32(value);
-}
-
 WARP_INTERNAL warp_f64 warp_sqrt_f64(warp_f64 value) {
     return __ocml_sqrt_f64(value);
+}
+
+/* The f32 root is approximate under hipRTC. Rounding the f64 root gives the correct one. */
+WARP_INTERNAL warp_f32 warp_sqrt_f32(warp_f32 value) {
+    return (warp_f32)warp_sqrt_f64(value);
 }
 
 WARP_INTERNAL warp_f32 warp_exp2_f32(warp_f32 exponent) {

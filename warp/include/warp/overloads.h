@@ -3,8 +3,6 @@
 #ifndef WARP_OVERLOADS_H
 #define WARP_OVERLOADS_H
 
-#define WARP_UNROLL _Pragma("unroll")
-
 #define WARP_KERNEL_WITH(attributes, name, max_threads, params_type, params)   \
     WARP_FUNCTION void WARP_PASTE(warp_body_, name)(const params_type &, int); \
     extern "C" __global__ void attributes __launch_bounds__(max_threads)       \

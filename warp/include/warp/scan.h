@@ -28,11 +28,8 @@ WARP_INTERNAL void warp_exclusive_words(warp_u32 *words, warp_form form, warp_gr
     else
         warp_fetch_words(words, form.words, group.callers,
                          earlier ? warp_highest_lane(earlier) : lane);
-    if (warp_elect_in(group)) {
-        WARP_UNROLL
-        for (warp_u32 i = 0; i < form.elements; i++)
-            warp_set_element(words, form, i, op == WARP_OP_PROD ? warp_one_element(form) : 0);
-    }
+    if (warp_elect_in(group))
+        warp_fill_elements(words, form, op == WARP_OP_PROD ? warp_one_element(form) : 0);
 }
 
 #define warp_inclusive_sum_in(group, value) \
