@@ -20,6 +20,7 @@ target_link_libraries(harness_run
 add_executable(reduce-bench main.c)
 target_link_libraries(reduce-bench PRIVATE harness_run)
 # The modules that it loads when it runs.
+add_dependencies(reduce-bench peer_cub peer_rocprim)
 foreach(module warp_cuda warp_hip)
   if(TARGET ${module})
     add_dependencies(reduce-bench ${module})

@@ -17,7 +17,6 @@ static hwloc_topology_t load(enum hwloc_type_filter_e pci_devices) {
     hwloc_topology_t topology;
     if (hwloc_topology_init(&topology) != 0)
         return NULL;
-    hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM);
     hwloc_topology_set_type_filter(topology, HWLOC_OBJ_PCI_DEVICE, pci_devices);
     if (hwloc_topology_load(topology) == 0)
         return topology;

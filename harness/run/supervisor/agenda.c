@@ -53,12 +53,22 @@ static warp_status make_directory(const char *path) {
                  : WARP_OK;
 }
 
+/* A target is only a model: no device is touched. Whether its compiler is here shows later. */
+static warp_status check_target(const char *target) {
+    warp_device *model = NULL;
+    warp_status status = warp_device_open_target(target, &model);
+    warp_device_close(model);
+    return status == WARP_INVALID_ARGUMENT ? status : WARP_OK;
+}
+
 warp_status agenda_draw_up(const run_options *options, agenda *plan) {
     *plan = (agenda){0};
     WARP_TRY(config_read(options->config_path, &plan->config_text));
     WARP_TRY(
         config_parse(options->config_path, plan->config_text, options->overrides, &plan->cases));
     WARP_TRY(choose_cases(plan, options->filter));
+    for (size_t i = 0; i < options->targets.count; i++)
+        WARP_TRY(check_target(options->targets.words[i]));
     if (options->dry_run)
         return WARP_OK;
     if (options->output_directory)

@@ -10,6 +10,7 @@
 #include <math.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum {
@@ -93,9 +94,12 @@ static void drop_batch(hand *worker) {
 }
 
 static void conclude(const crew *team, job *one, row_status status, const char *reason) {
-    const char *backend = team->device ? json_member_text(team->device, "backend") : team->site;
-    one->row =
-        row_create(one->bench, backend, json_member_text(team->device, "device"), one->strategy);
+    const char *backend = team->site, *device = json_member_text(team->device, "device");
+    if (team->options->compile) {
+        backend = warp_backend_name(strncmp(team->site, "sm_", 3) == 0 ? WARP_CUDA : WARP_HIP);
+        device = team->site;
+    }
+    one->row = row_create(one->bench, backend, device, one->strategy);
     row_conclude(one->row, one->bench, status, reason);
 }
 

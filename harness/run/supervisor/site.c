@@ -119,6 +119,9 @@ bool site_run(run *whole, site where, job_list list) {
                            .list = list,
                            .side_by_side = runs_side_by_side(whole->options, where)},
                   .line = progress_begin(where.name)};
+    /* Workers side by side must not spin on each other's cores. No timed site comes after these. */
+    if (here.team.side_by_side && list.count > 0)
+        setenv("OMP_WAIT_POLICY", "passive", 0);
     size_t rows_before = row_count(whole);
     while (!interrupt_signal() && crew_step(&here.team)) {
         publish(&here, false);

@@ -73,6 +73,7 @@ static void timing_binds_near_the_gpu_within_taskset(void **state) {
         skip();
     scratch_write("machine.xml", "%s", machine);
     setenv("HWLOC_XMLFILE", "machine.xml", 1);
+    setenv("HWLOC_THISSYSTEM", "1", 1);
     assert_null(neighbourhood_find("0000:99:00.0"));
 
     neighbourhood *near = neighbourhood_find("0000:3B:00.0");
