@@ -55,6 +55,8 @@ static const char *find_lexical_fault(const char **at) {
             return "nested deeper than the limit of 32 levels";
         if (c == '/' || c == '#')
             return "JSON has no comments";
+        if ((c == 'N' && (*at)[1] == 'a') || (c == 'I' && (*at)[1] == 'n'))
+            return "JSON has no NaN or Infinity; write \"nan\", \"inf\" or \"-inf\"";
         if (c == '\'')
             return "JSON strings take double quotes";
         if (c == ',') {

@@ -12,6 +12,7 @@ static void refusals_give_the_place_and_the_cause(void **state) {
         {"{\n  // why\n}", "f:2:3: JSON has no comments"},
         {"[1,\r\n 2,\r\n]", "f:2:3: JSON allows no trailing comma"},
         {"{\"é\": 1,}", "f:1:8: JSON allows no trailing comma"},
+        {"[1, -Infinity]", "f:1:6: JSON has no NaN or Infinity"},
         {"{} x", "f:1:4: trailing text"},
         {"{'a': 1}", "f:1:2: JSON strings take double quotes"},
         {"{\"a\": 1 \"b\": 2}", "f:1:9: not valid JSON"},
