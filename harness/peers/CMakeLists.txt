@@ -21,6 +21,12 @@ foreach(peer cub rocprim)
   target_link_options(peer_${peer} PRIVATE LINKER:-z,nodelete LINKER:--exclude-libs,ALL)
 endforeach()
 
+# What scripts/peers.py loads.
+add_library(python_bridge MODULE python/bridge.c python/contest.c)
+target_link_libraries(python_bridge PRIVATE harness_run)
+target_link_options(python_bridge PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(python_bridge PROPERTIES C_VISIBILITY_PRESET hidden)
+
 if(REDUCE_BUILD_TESTS)
   add_subdirectory(tests)
 endif()

@@ -23,9 +23,9 @@ template <class... Types> Reduction<Types...> reduction(Types... members) {
 // The libraries have special paths for their own functors, so those are used where they serve.
 template <class Library> auto reduction_of(const peer_request &request) {
     constexpr bool plain =
-        std::is_same_v<Problem::Result, Element> && !std::is_same_v<Element, bool>;
+        std::is_same_v<Problem::Result, Element> && std::is_same_v<Stored<Element>, Element>;
     Element *output = static_cast<Element *>(request.outputs[0]);
-    if constexpr (plain && !is_half<Element> && Problem::ONLY<op::sum<Element>>)
+    if constexpr (plain && Problem::ONLY<op::sum<Element>>)
         return reduction(output, typename Library::Plus(), Element());
     else if constexpr (plain && Problem::ONLY<op::min<Element>>)
         return reduction(output, typename Library::Minimum(), least_extreme<false, Element>());
@@ -38,9 +38,9 @@ template <class Library> auto reduction_of(const peer_request &request) {
 
 // The memory itself, or the view's elements row after row.
 template <bool BY_POINTER> auto input_of(const peer_request &request) {
-    using Value = std::conditional_t<NEEDS_INDEX, State, Element>;
+    using Value = std::conditional_t<NEEDS_INDEX, State, Stored<Element>>;
     if constexpr (BY_POINTER)
-        return static_cast<const Element *>(request.lowest);
+        return static_cast<const Stored<Element> *>(request.lowest);
     else
         return Tabulated<Gather<Value>, Value>{Gather<Value>(request), 0};
 }

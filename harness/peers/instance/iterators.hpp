@@ -102,22 +102,22 @@ struct RowIndices {
     }
 };
 
-// Value is State where the ops need the index, and else Element.
+// Value is State where the ops need the index, and else the element as stored.
 template <class Value> struct Gather {
-    const Element *lowest;
+    const Stored<Element> *lowest;
     RowOffsets rows;
     Axes<REDUCED_RANK> reduced;
     Divisor length;
 
     explicit Gather(const peer_request &request)
-        : lowest(static_cast<const Element *>(request.lowest)), rows(*request.layout, 0),
+        : lowest(static_cast<const Stored<Element> *>(request.lowest)), rows(*request.layout, 0),
           reduced(request.layout->reduced), length(request.layout->length) {}
     EVERYWHERE Index offset(Index index) const {
         Index row = ONE_ROW ? 0 : length.divide(index);
         return DENSE ? index : Index(rows(row)) + reduced.offset(index - row * length.value);
     }
     EVERYWHERE Value operator()(Index index) const {
-        Element x = load(lowest + offset(index));
+        Stored<Element> x = load(lowest + offset(index));
         if constexpr (std::is_same_v<Value, State>)
             return Value(x, index);
         else

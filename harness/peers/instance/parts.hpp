@@ -23,11 +23,7 @@ template <class T> using Wrapping = std::conditional_t<is_float<T>, T, u64>;
 
 template <class T> EVERYWHERE auto magnitude(T x) {
     if constexpr (is_half<T>) {
-        u16 bits;
-        memcpy(&bits, &x, sizeof bits);
-        bits &= 0x7fff;
-        memcpy(static_cast<void *>(&x), &bits, sizeof bits);
-        return x;
+        return with_bits_of<T>(u16(with_bits_of<u16>(x) & 0x7fff));
     } else if constexpr (is_float<T>) {
         return fabs(x);
     } else if constexpr (std::is_signed_v<T>) {
@@ -144,7 +140,8 @@ template <class T, class Index, bool LARGER> struct Winner {
 // plain pointer, which alone they read with vector loads.
 template <class Element, class... Parts> struct Fused : Parts... {
     Fused() = default;
-    EVERYWHERE Fused(Element x, u64 index = 0) : Parts(Parts::of(x, index))... {}
+    EVERYWHERE Fused(Stored<Element> x, u64 index = 0)
+        : Parts(Parts::of(element_of<Element>(x), index))... {}
     EVERYWHERE explicit Fused(Parts... parts) : Parts(parts)... {}
     EVERYWHERE static Fused merge(const Fused &a, const Fused &b) {
         return Fused(Parts::merge(a, b)...);

@@ -48,6 +48,24 @@ template <class To, class From> EVERYWHERE To convert(From value) {
         return static_cast<To>(value);
 }
 
+// How the libraries see a T in memory. Given halves as such, CUB would load them one by one.
+template <class T>
+using Stored =
+    std::conditional_t<is_half<T>, u16, std::conditional_t<std::is_same_v<T, bool>, u8, T>>;
+
+template <class To, class From> EVERYWHERE To with_bits_of(From value) {
+    To same;
+    memcpy(static_cast<void *>(&same), &value, sizeof same);
+    return same;
+}
+
+template <class T> EVERYWHERE T element_of(Stored<T> stored) {
+    if constexpr (is_half<T>)
+        return with_bits_of<T>(stored);
+    else
+        return T(stored);
+}
+
 // The type in which T is compared.
 template <class T> using Promoted = std::conditional_t<is_half<T>, float, T>;
 
@@ -69,10 +87,7 @@ template <class T> EVERYWHERE T quick_exp(T x) {
 
 template <class T> EVERYWHERE T load(const T *address) {
 #ifdef __CUDA_ARCH__
-    if constexpr (std::is_same_v<T, bool>)
-        return __ldg(reinterpret_cast<const u8 *>(address));
-    else
-        return __ldg(address);
+    return __ldg(address);
 #else
     return *address;
 #endif

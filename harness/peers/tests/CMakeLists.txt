@@ -21,3 +21,10 @@ endforeach()
 add_peer_test(stand_in none peers stand_in.c)
 embed_files(test_peer_stand_in instance_files ${CMAKE_CURRENT_BINARY_DIR}/files
   ${common_files} stand_in.hpp)
+
+# Python cannot load a library built with the sanitizers.
+if(NOT REDUCE_SANITIZE)
+  add_test(NAME test_python_peers
+    COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/test_python_peers.py ${PROJECT_BINARY_DIR})
+  set_tests_properties(test_python_peers PROPERTIES SKIP_RETURN_CODE 77)
+endif()

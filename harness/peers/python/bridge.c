@@ -1,0 +1,146 @@
+/* The run of scripts/peers.py. Unlike reduce-bench it is one process, since Python's libraries are
+ * slow to start, so a lost device ends it early. */
+#include "peers/python/bridge.h"
+
+#include "results/rows.h"
+#include "run/document.h"
+#include "run/supervisor/agenda.h"
+#include "run/supervisor/display.h"
+#include "run/supervisor/interrupt.h"
+#include "support/json.h"
+#include "support/terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct session {
+    run_options options;
+    agenda plan;
+    case_handler *handler;
+    cJSON *document;
+    bool something_ran;
+    exit_code outcome;
+} session;
+
+static void complain(session *run, exit_code outcome) {
+    terminal_message("%s", warp_error_message());
+    run->outcome = exit_code_merge(run->outcome, outcome);
+}
+
+/* One job for each problem, however many sets of constants the config gives it. */
+static job_list gather_jobs(const agenda *plan, const char *backend, bool auto_too) {
+    job_list list = {0};
+    for (size_t i = 0; i < plan->chosen_count; i++) {
+        const bench_case *bench = &plan->cases->cases[plan->chosen[i]];
+        bool belongs = strcmp(bench->backend, backend) == 0 ||
+                       (auto_too && strcmp(bench->backend, "auto") == 0);
+        bool repeats = list.count && list.jobs[list.count - 1].bench->key == bench->key;
+        if (belongs && !repeats && !bench->primitive)
+            jobs_add(&list, plan->cases, plan->chosen[i], false);
+    }
+    return list;
+}
+
+static void keep_row(session *run, const bench_case *bench, cJSON *json) {
+    result_row row = row_read(json);
+    run->something_ran |= row.status != ROW_SKIP;
+    if (!row.peer && (row.status == ROW_FAIL || row.status == ROW_ERROR))
+        run->outcome =
+            exit_code_merge(run->outcome, row.status == ROW_FAIL ? EXIT_WRONG : EXIT_COULD_NOT_RUN);
+    row_release(&row);
+    document_add_row(run->document, bench, json);
+}
+
+static warp_status run_jobs(session *run, testbed *bed, const char *backend, const job_list *list) {
+    cJSON *device = testbed_describe(bed);
+    document_add_device(run->document, device);
+    display shown = display_begin(device, list, false);
+    for (size_t i = 0; i < list->count && !interrupt_signal(); i++) {
+        bench_case bench = *list->jobs[i].bench;
+        bench.constant_count = 0;
+        contest match = {bed, &bench, backend, cJSON_CreateArray(), NULL};
+        char *description = contest_describe(&match);
+        run->handler(&match, description);
+        for (cJSON *row; (row = cJSON_DetachItemFromArray(match.reported, 0));) {
+            display_row(&shown, row);
+            keep_row(run, &bench, row);
+        }
+        cJSON_Delete(match.reported);
+        free(match.reply);
+        free(description);
+        if (testbed_is_lost(bed))
+            return warp_fail(WARP_KERNEL_FAULT, "the device was lost on %s: %s", bench.key,
+                             warp_error_message());
+    }
+    return WARP_OK;
+}
+
+static void run_backend(session *run, warp_backend backend, const job_list *list) {
+    warp_device *device = NULL;
+    testbed *bed = NULL;
+    warp_status status = warp_device_open(backend, 0, &device);
+    if (status == WARP_OK)
+        status = testbed_open(device, run->options.testbed, &bed);
+    if (status == WARP_OK)
+        status = run_jobs(run, bed, warp_backend_name(backend), list);
+    if (status != WARP_OK)
+        complain(run, status == WARP_NO_DEVICE ? EXIT_RIGHT : EXIT_COULD_NOT_RUN);
+    testbed_close(bed);
+    warp_device_close(device);
+}
+
+/* The GPU backends come first, so by cpu's turn it is known whether `auto` needs it. */
+static void run_backends(session *run) {
+    bool found_gpu = false;
+    for (warp_backend backend = 0; backend < WARP_BACKEND_END && !interrupt_signal(); backend++) {
+        bool is_gpu = backend == WARP_CUDA || backend == WARP_HIP;
+        bool auto_too = is_gpu ? warp_device_count(backend) > 0 : backend == WARP_CPU && !found_gpu;
+        found_gpu |= is_gpu && auto_too;
+        job_list list = gather_jobs(&run->plan, warp_backend_name(backend), auto_too);
+        if (list.count)
+            run_backend(run, backend, &list);
+        free(list.jobs);
+    }
+}
+
+static void carry_out(session *run) {
+    run->document = document_create();
+    interrupt_catch();
+    run_backends(run);
+    document_finish(run->document);
+    if (interrupt_signal()) {
+        cJSON_AddTrueToObject(json_member(run->document, "environment"), "interrupted");
+    } else if (!run->something_ran) {
+        warp_fail(WARP_NO_DEVICE, "nothing ran: every case was skipped");
+        complain(run, EXIT_COULD_NOT_RUN);
+    }
+    const word_list *paths = &run->options.result_paths;
+    for (size_t i = 0; i < paths->count && (run->something_ran || !interrupt_signal()); i++)
+        if (results_write(run->document, paths->words[i]) != WARP_OK)
+            complain(run, EXIT_COULD_NOT_RUN);
+    cJSON_Delete(run->document);
+    interrupt_pass_on();
+}
+
+static warp_status prepare(session *run, int argc, char **argv) {
+    run_options *options = &run->options;
+    WARP_TRY(options_parse(argc, argv, options));
+    if (options->compile || options->help || options->overrides.strategy ||
+        options->output_directory || options->timeout_s)
+        return warp_fail(WARP_INVALID_ARGUMENT, "that option is for reduce-bench; see --help");
+    options->overrides.strategy = "auto";
+    return agenda_draw_up(options, &run->plan);
+}
+
+exit_code bridge_main(int argc, char **argv, case_handler *handler) {
+    session run = {.handler = handler};
+    if (prepare(&run, argc, argv) != WARP_OK)
+        complain(&run, EXIT_BAD_INPUT);
+    else if (run.options.dry_run)
+        agenda_print(&run.plan);
+    else
+        carry_out(&run);
+    agenda_free(&run.plan);
+    options_free(&run.options);
+    return run.outcome;
+}
