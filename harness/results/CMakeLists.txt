@@ -7,13 +7,14 @@ add_library(harness_results STATIC
 embed_files(harness_results report_style ${CMAKE_CURRENT_SOURCE_DIR}/formats report.css)
 target_link_libraries(harness_results PUBLIC harness_support)
 
+# Built by scripts/gate-trials.
+add_library(gate_slowdown MODULE EXCLUDE_FROM_ALL tests/slowdown.c)
+target_link_libraries(gate_slowdown PRIVATE reduce ${CMAKE_DL_LIBS})
+
 if(REDUCE_BUILD_TESTS)
   add_library(results_test_commands STATIC tests/commands.c)
   target_link_libraries(results_test_commands PUBLIC harness_results harness_scratch)
   foreach(test test_compare test_formats test_gate test_gate_statistics test_real_results)
     add_unit_test(${test} SOURCES tests/${test}.c LIBRARIES results_test_commands)
   endforeach()
-
-  add_library(gate_slowdown MODULE tests/slowdown.c)
-  target_link_libraries(gate_slowdown PRIVATE reduce ${CMAKE_DL_LIBS})
 endif()

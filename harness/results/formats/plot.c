@@ -89,10 +89,11 @@ static short_text tick_label(const ruler *axis, int tick) {
     double position = axis->low + tick * axis->step;
     if (axis->scale == SCALE_BYTES)
         return format_bytes(exp2(position));
+    bool as_power = axis->scale == SCALE_FRACTION && position < -2;
     short_text label = {"0"};
     if (tick > 0)
-        snprintf(label.text, sizeof label.text, "%g",
-                 axis->scale == SCALE_FRACTION ? pow(10, position) : position);
+        snprintf(label.text, sizeof label.text, as_power ? "1e%g" : "%g",
+                 axis->scale == SCALE_FRACTION && !as_power ? pow(10, position) : position);
     return label;
 }
 
