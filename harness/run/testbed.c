@@ -120,9 +120,9 @@ void testbed_time(testbed *bed, const workload *load, series *all, size_t count)
 
 /* After a kernel's fault a GPU fails every call of this process. An emulator's faults are findings
  * about the kernel, and leave it sound. */
-bool testbed_is_lost(const testbed *bed) {
-    return warp_device_supports(bed->device, WARP_FEATURE_TIMING) &&
-           warp_device_wait(bed->device) != WARP_OK;
+warp_status testbed_health(const testbed *bed) {
+    return warp_device_supports(bed->device, WARP_FEATURE_TIMING) ? warp_device_wait(bed->device)
+                                                                  : WARP_OK;
 }
 
 warp_status testbed_conclude_failure(testbed *bed, const bench_case *bench, cJSON *row,
@@ -134,8 +134,6 @@ warp_status testbed_conclude_failure(testbed *bed, const bench_case *bench, cJSO
         conclusion = ROW_FAIL;
     char *reason = text_format("%s: %s", warp_status_name(status), message);
     row_conclude(row, bench, conclusion, reason);
-    warp_status outcome =
-        testbed_is_lost(bed) ? warp_fail(WARP_KERNEL_FAULT, "%s", reason) : WARP_OK;
     free(reason);
-    return outcome;
+    return testbed_health(bed);
 }

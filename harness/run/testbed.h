@@ -27,8 +27,8 @@ warp_status testbed_launch_floor(testbed *bed, double *floor_ns);
 /* sample_in_turns, from the processors near the device. */
 void testbed_time(testbed *bed, const workload *load, series *all, size_t count);
 
-/* Whether a fault has left the device unusable to this process. */
-bool testbed_is_lost(const testbed *bed);
+/* Fails if the device is lost: a fault has left it unusable to this process. */
+warp_status testbed_health(const testbed *bed);
 /* Concludes a row as the skip, failure or error that `status` amounts to. Fails if the device is
  * lost. */
 warp_status testbed_conclude_failure(testbed *bed, const bench_case *bench, cJSON *row,

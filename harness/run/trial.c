@@ -41,7 +41,7 @@ static warp_status after_turn(trial *run, warp_status status) {
     if (status == WARP_OK || run->loss)
         return status;
     char *message = text_copy(warp_error_message());
-    if (testbed_is_lost(run->bed))
+    if (testbed_health(run->bed) != WARP_OK)
         run->loss = text_copy(message);
     warp_fail(status, "%s", message);
     free(message);

@@ -16,6 +16,7 @@
 enum {
     POLL_MS = 250,
     MAX_FAILED_STARTS = 2,
+    MAX_COMPILERS = 32, /* one that builds a peer may take a gigabyte */
     BATCH_JOBS_PER_THREAD = 8,
     /* A case this large runs with no other beside it: memory may not hold two, and its check uses
      * every core anyway. */
@@ -67,7 +68,7 @@ static cJSON *describe_job(const job *one) {
 /* Whole groups: one, or for a lone worker enough to keep every core compiling. */
 static void assign_batch(crew *team, hand *idle) {
     size_t workers = wanted_workers(team);
-    size_t threads = howmany(topology_usable_threads(), workers);
+    size_t threads = howmany(MIN(topology_usable_threads(), MAX_COMPILERS), workers);
     size_t enough = workers > 1 ? 1 : BATCH_JOBS_PER_THREAD * threads;
     cJSON *message = cJSON_CreateObject();
     cJSON *requests = cJSON_AddArrayToObject(message, "jobs");

@@ -12,6 +12,6 @@ typedef struct display {
 
 /* Prints the device and the columns' titles. */
 display display_begin(const cJSON *device, const job_list *list, bool compile);
-void display_row(const display *shown, const cJSON *row);
+void display_row(const display *shown, const cJSON *json);
 
 #endif

@@ -53,11 +53,14 @@ pid_t session_start(int error_file, const char *const *arguments) {
     return started;
 }
 
-pid_t session_start_config(const char *const *config_and_options) {
-    scratch_write("config.json", "%s", config_and_options[0]);
+pid_t session_start_config(const char *config, ...) {
+    scratch_write("config.json", "%s", config);
     const char *arguments[MAX_ARGUMENTS] = {"config.json", "--out", "results.json"};
-    for (int i = 1; config_and_options[i]; i++)
-        arguments[i + 2] = config_and_options[i];
+    va_list options;
+    va_start(options, config);
+    for (int next = 3; (arguments[next] = va_arg(options, const char *));)
+        next++;
+    va_end(options);
     return session_start(-1, arguments);
 }
 

@@ -20,15 +20,15 @@ void session_use_program(const char *path);
 /* Standard error goes to `error_file` if that is not -1. */
 pid_t session_start(int error_file, const char *const *arguments);
 /* The outcome lasts until the next one. */
-const outcome *session_finish(pid_t program);
+const outcome *session_finish(pid_t started);
 /* Waits until the running program has printed `text` on standard output. */
 void session_await(const char *text);
 
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define RUN(...) session_finish(session_start(-1, ARGUMENTS(__VA_ARGS__)))
-/* The first argument is the config's text. */
-#define RUN_CONFIG(...) session_finish(session_start_config(ARGUMENTS(__VA_ARGS__)))
-pid_t session_start_config(const char *const *config_and_options);
+/* Runs that text as config.json, with --out results.json. */
+#define RUN_CONFIG(...) session_finish(session_start_config(__VA_ARGS__, NULL))
+pid_t session_start_config(const char *config, ...) __attribute__((sentinel));
 
 /* Shows the program's output if it differs. */
 void assert_exit(const outcome *ran, int code);

@@ -55,6 +55,7 @@ warp_status __wrap_reduce_plan_create(warp_device *device, const reduce_problem 
     bool chosen = strcmp(options->strategy, "simd") == 0;
     if (chosen && planted("crash in planning"))
         abort();
+    device_is_lost = device_is_lost || (chosen && planted("fault in planning"));
     if (chosen && planted("refusal"))
         return warp_fail(WARP_INVALID_VALUE, "planted refusal");
     return __real_reduce_plan_create(device, problem, options, plan);
@@ -148,6 +149,12 @@ static void a_sticky_fault_costs_one_row(void **state) {
     assert_only_simd_erred(RUN_CONFIG(config, BRIEFLY), "device fault: planted illegal address");
 }
 
+static void a_fault_in_planning_is_not_blamed_on_the_next_to_run(void **state) {
+    (void)state;
+    plant("fault in planning");
+    assert_only_simd_erred(RUN_CONFIG(config, BRIEFLY), "device fault: planted illegal address");
+}
+
 static void a_backend_that_cannot_start_costs_its_rows(void **state) {
     (void)state;
     plant("crash at start");
@@ -191,10 +198,10 @@ static void a_peer_sets_no_exit_code(void **state) {
 static void an_interrupt_keeps_the_finished_rows(void **state) {
     (void)state;
     plant("hang");
-    pid_t started = session_start_config(
-        ARGUMENTS("{" SUM ", 'cases': [{'name': 'finished', 'strategy': 'scalar'}, "
-                  "{'strategy': 'simd', 'seed': 1}]}",
-                  BRIEFLY));
+    pid_t started =
+        session_start_config("{" SUM ", 'cases': [{'name': 'finished', 'strategy': 'scalar'}, "
+                             "{'strategy': 'simd', 'seed': 1}]}",
+                             BRIEFLY, NULL);
     session_await("finished");
     kill(started, SIGINT);
     const outcome *ran = session_finish(started);
@@ -215,6 +222,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_crash_costs_one_row),
         cmocka_unit_test(a_hang_costs_one_row),
         cmocka_unit_test(a_sticky_fault_costs_one_row),
+        cmocka_unit_test(a_fault_in_planning_is_not_blamed_on_the_next_to_run),
         cmocka_unit_test(a_backend_that_cannot_start_costs_its_rows),
         cmocka_unit_test(a_fault_that_an_emulator_finds_is_a_wrong_answer),
         cmocka_unit_test(a_refusal_in_planning_exits_2),

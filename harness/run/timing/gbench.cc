@@ -46,7 +46,7 @@ bool initialize() {
                                   "--benchmark_time_unit=ns"};
     std::vector<char *> arguments;
     for (std::string &flag : flags)
-        arguments.push_back(flag.data());
+        arguments.push_back(&flag[0]);
     int count = static_cast<int>(arguments.size());
     benchmark::Initialize(&count, arguments.data());
     return true;

@@ -146,6 +146,8 @@ static warp_status sample_on_gpu(stopwatch *watch, const workload *load, const s
                              "the GPU stays throttled, or busy with other work: it runs at %.0f%% "
                              "of its best clock in this run",
                              100 * share);
+        /* One spinning thread lets a hot card cool down, and an idle one speed up. */
+        WARP_TRY(instruments_hold(&watch->tools, MAX_HOLD_CYCLES, watch->stream));
     }
 }
 

@@ -89,11 +89,6 @@ static void plan(task *job, warp_device *device) {
         job->failure = text_copy(warp_error_message());
 }
 
-static void plan_alone(task *job, warp_device *device) {
-    pulse_beat(job->shared, job->place, fmax(job->limit_s, SETUP_LIMIT_S));
-    plan(job, device);
-}
-
 /* A peer may time its library's calls to choose one, so it is planned later, on a quiet device. A
  * failure here will show again then. */
 static void compile_peer(const task *job, const peer_entry *peer, warp_device *device) {
@@ -135,13 +130,20 @@ static void plan_together(backlog *work, size_t threads) {
     free(helpers);
 }
 
-void tasks_plan(task *tasks, size_t count, warp_device *device, size_t threads) {
+warp_status tasks_plan(task *tasks, size_t count, const testbed *bed, size_t threads) {
     threads = MIN(threads, count);
-    if (threads > 1)
-        plan_together(&(backlog){tasks, count, 0, device}, threads);
-    for (size_t i = 0; i < count; i++)
-        if (threads <= 1 || peer_named(tasks[i].strategy))
-            plan_alone(&tasks[i], device);
+    if (threads > 1) {
+        plan_together(&(backlog){tasks, count, 0, testbed_device(bed)}, threads);
+        WARP_TRY(testbed_health(bed));
+    }
+    for (task *job = tasks; job < tasks + count; job++) {
+        if (threads > 1 && !peer_named(job->strategy))
+            continue;
+        pulse_beat(job->shared, job->place, fmax(job->limit_s, SETUP_LIMIT_S));
+        plan(job, testbed_device(bed));
+        WARP_TRY(testbed_health(bed));
+    }
+    return WARP_OK;
 }
 
 void task_release(task *job) {

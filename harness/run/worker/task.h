@@ -22,8 +22,9 @@ typedef struct task {
     void (*destroy)(void *context); /* of callee.context; NULL while there is no plan */
 } task;
 
-/* Plans the tasks on up to so many threads, and adds to each row what its plan says. */
-void tasks_plan(task *tasks, size_t count, warp_device *device, size_t threads);
+/* Plans the tasks on up to so many threads, and adds to each row what its plan says. Fails only if
+ * the device is lost. */
+warp_status tasks_plan(task *tasks, size_t count, const testbed *bed, size_t threads);
 /* Frees the plan and the failure's message. */
 void task_release(task *job);
 /* Tells the supervisor that this task is what runs now. */

@@ -111,6 +111,14 @@ static void send_failure(const worker *self, warp_status status) {
     channel_send(&self->link, message);
 }
 
+/* At once: nothing on a lost device can be released. */
+static void end_if_lost(const worker *self, warp_status status) {
+    if (status == WARP_OK)
+        return;
+    send_failure(self, status);
+    _exit(EXIT_COULD_NOT_RUN);
+}
+
 static void deliver(const worker *self, task *job) {
     task_begin_turn(job);
     task_release(job);
@@ -132,15 +140,12 @@ static void run_batch(const worker *self, const cJSON *batch) {
         tasks[count] = read_task(self, request, (int)count);
         count++;
     }
-    tasks_plan(tasks, count, self->device, (size_t)json_member_number(batch, "threads"));
+    size_t threads = (size_t)json_member_number(batch, "threads");
+    end_if_lost(self, tasks_plan(tasks, count, self->bed, threads));
     for (size_t first = 0, end = 0; first < count;) {
         while (end < count && tasks[end].group == tasks[first].group)
             end++;
-        warp_status status = run_group(self, &tasks[first], end - first);
-        if (status != WARP_OK) {
-            send_failure(self, status);
-            _exit(EXIT_COULD_NOT_RUN); /* nothing on a lost device can be released */
-        }
+        end_if_lost(self, run_group(self, &tasks[first], end - first));
         while (first < end)
             deliver(self, &tasks[first++]);
     }
