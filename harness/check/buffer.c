@@ -31,7 +31,7 @@ warp_status buffer_create(warp_device *device, warp_dtype dtype, int64_t count, 
     void *start;
     WARP_TRY(warp_alloc(device, bytes, &start));
     memory->on_device = element_at(memory, start, memory->guard_count);
-    if (!device_shares_host_memory(device) && !(start = malloc(bytes)))
+    if (!device_shares_host_memory(device) && !(start = malloc(bytes + 1)))
         return warp_fail(WARP_OUT_OF_MEMORY, "the host cannot hold a copy of %zu bytes", bytes);
     memory->on_host = element_at(memory, start, memory->guard_count);
     return WARP_OK;

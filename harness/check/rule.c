@@ -6,7 +6,8 @@ question question_of(const bench_case *bench, int op_index, int64_t extra_chain)
                       .acc = format_of(bench->info.acc_dtypes[op_index]),
                       .result = format_of(bench->info.result_dtypes[op_index]),
                       .length = bench->info.reduced_count,
-                      .ddof = bench->problem.ddof};
+                      .ddof = bench->problem.ddof,
+                      .extra_chain = extra_chain};
     double chain = 64 + log2((double)greater(asked.length, 1)) + (double)extra_chain;
     asked.chain_error = chain * asked.acc->epsilon;
     return asked;

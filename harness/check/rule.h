@@ -18,7 +18,8 @@ typedef struct question {
     const element_format *input, *acc, *result;
     int64_t length, ddof;
     exactness exact;
-    number chain_error; /* (64 + log2 n + the subject's extra chain) * the accumulator's epsilon */
+    int64_t extra_chain;
+    number chain_error; /* (64 + log2 n + extra_chain) * the accumulator's epsilon */
 } question;
 
 question question_of(const bench_case *bench, int op_index, int64_t extra_chain);

@@ -33,17 +33,21 @@ static void merge(const question *asked, summary *into, const summary *other) {
 static void finish(const question *asked, const summary *row, reference *answer) {
     const element_format *acc = asked->acc;
     number squares = row->moments.squares, freedom = asked->length - asked->ddof;
-    if (row->seen || freedom <= 0 || squares == 0) {
-        reference_at(row->seen || freedom <= 0 ? NAN : 0, answer);
+    bool undefined = row->seen || freedom <= 0;
+    if (undefined || (squares == 0 && asked->extra_chain == 0)) {
+        reference_at(undefined ? NAN : 0, answer);
         return;
     }
-    number mean_error = 2 * (acc->epsilon * fabsl(row->moments.mean.high) + acc->smallest);
+    number mean_error =
+        (2 + (number)asked->extra_chain) * acc->epsilon * fabsl(row->moments.mean.high) +
+        2 * acc->smallest;
     number squares_error =
         2 * asked->chain_error * squares + mean_error * mean_error * asked->length;
     if (asked->op == REDUCE_STD) {
         number deviation = sqrtl(squares / freedom);
-        reference_around(asked, deviation, squares_error / freedom / deviation + acc->smallest,
-                         answer);
+        number bound = squares_error < squares ? squares_error / freedom / deviation
+                                               : sqrtl(squares_error / freedom);
+        reference_around(asked, deviation, bound + acc->smallest, answer);
         return;
     }
     squares_error += (number)acc->smallest * 2 * asked->length;

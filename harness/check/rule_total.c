@@ -12,7 +12,6 @@ static bool keeps_signs(const question *asked) {
 /* Within one sample, f64 is exact for 16-bit integers and has 19 bits to spare over f32. */
 static void add_narrow(const double *reals, int count, bool squares, bool signs, summary *result) {
     double sum = 0, magnitude = 0;
-#pragma omp simd reduction(+ : sum, magnitude)
     for (int i = 0; i < count; i++) {
         sum += reals[i];
         magnitude += squares ? reals[i] * reals[i] : fabs(reals[i]);

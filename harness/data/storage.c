@@ -44,7 +44,7 @@ static bool read_piece(int file, const bench_case *bench, span piece, void *stor
     const element_format *from = format_of(header->dtype), *to = format_of(bench->problem.dtype);
     if (from == to && !header->big_endian)
         return read_elements(file, header, piece, (char *)storage + piece.begin * to->bytes);
-    element_bits batch[TILE_ELEMENTS];
+    element_bits batch[TILE_ELEMENTS] = {0};
     for (int64_t begin = piece.begin; begin < piece.end; begin += TILE_ELEMENTS) {
         span part = {begin, lesser(begin + TILE_ELEMENTS, piece.end)};
         if (!read_elements(file, header, part, batch))

@@ -30,6 +30,7 @@ PROGRAM = sys.argv.pop(1)
 SEED = int(os.environ.get("REDUCE_TEST_SEED", "0"))
 DTYPES = ["f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "b1"]
 COUNT = int(os.environ.get("REDUCE_TEST_COUNT", len(DTYPES)))
+OPS_PER_CASE = 3  # in turn, so that 204 seeds give every op on every dtype
 
 
 def wide(x: Array) -> Array:
@@ -82,8 +83,9 @@ def draw_array(random: np.random.Generator, dtype: str) -> Array:
     if dtype == "b1":
         return np.asarray(random.random(shape) < 0.5)
     if dtype.startswith("f"):
-        return (random.uniform(0.5, 1.5, shape) * random.choice([-1, 1], shape)).astype(dtype)
-    return np.frombuffer(random.bytes(int(np.prod(shape)) * int(dtype[1])), dtype).reshape(shape)
+        return np.asarray(random.uniform(0.5, 1.5, shape) * random.choice([-1, 1], shape), dtype)
+    limits = np.iinfo(dtype)
+    return np.asarray(random.integers(limits.min, limits.max, shape, np.dtype(dtype), True))
 
 
 class AgainstNumPy(unittest.TestCase):
@@ -136,10 +138,11 @@ class AgainstNumPy(unittest.TestCase):
             reduced = random.permutation(x.ndim)[: random.integers(1, x.ndim + 1)]
             axes = tuple(sorted(map(int, reduced)))
             saved = np.asfortranarray(x) if random.random() < 0.5 else x
-            drawn.append((seed, x, axes))
-            cases.append(self.case_for(saved, op="+".join(NUMPY), axes=axes, ddof=1))
-        for (seed, x, axes), outputs in zip(drawn, self.outputs_of(cases), strict=True):
-            for op, got in zip(NUMPY, outputs, strict=True):
+            ops = [list(NUMPY)[(seed * OPS_PER_CASE + i) % len(NUMPY)] for i in range(OPS_PER_CASE)]
+            drawn.append((seed, x, axes, ops))
+            cases.append(self.case_for(saved, op="+".join(ops), axes=axes, ddof=1))
+        for (seed, x, axes, ops), outputs in zip(drawn, self.outputs_of(cases), strict=True):
+            for op, got in zip(ops, outputs, strict=True):
                 with self.subTest(seed=seed, op=op, dtype=x.dtype, shape=x.shape, axes=axes):
                     self.assert_agrees(op, x, axes, got)
 

@@ -111,6 +111,10 @@ static void a_variance_is_held_to_itself_not_to_the_mean(void **state) {
     assert_true(accepts(answer, WARP_F32, 1.00001));
     assert_false(accepts(answer, WARP_F32, 1.0001));
     assert_false(accepts(of_values("var", "f32", 1000, "[0.1]"), WARP_F32, FLT_TRUE_MIN));
+
+    /* A declared chain may put the mean that much further off. */
+    const char *config = "{'op': 'std', 'shape': [1000], 'data': {'values': [1]}}";
+    assert_near(reference_for(config, 998).high, 1000 * 0x1p-23, 1e-9);
 }
 
 int main(void) {

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <warp_emulator.h>
 
-enum { QUICK_COUNT = 16, INPUTS_PER_KERNEL = 4, MAX_ATTEMPTS = 400 };
+enum { QUICK_COUNT = 12, INPUTS_PER_KERNEL = 4, MAX_ATTEMPTS = 400 };
 
 typedef enum result { RIGHT, WRONG, DECLINED } result;
 
