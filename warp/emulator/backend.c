@@ -13,26 +13,26 @@
 
 #define DEFAULT_PATIENCE_STEPS (UINT64_C(1) << 30)
 
-/* Unoptimised code compiles fastest, and has one call for each call in the source, which is how
- * the emulator tells that lanes have diverged. */
-#define OPTIONS(lanes)                                                                            \
-    {                                                                                             \
-        "-DWARP_EMULATED_LANES=" #lanes, "-std=gnu11", "-O0", "-g1", "-ffp-contract=off",         \
-            "-fno-omit-frame-pointer", "-fno-stack-protector", "-fno-asynchronous-unwind-tables", \
-            "-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0",                     \
-            "-fsanitize-coverage=trace-pc", "-Werror=implicit-function-declaration",              \
-            "-Werror=incompatible-pointer-types", "-Werror=int-conversion", NULL                  \
-    }
+/* The sanitizers' calls come to the emulator, which also walks the frame pointers. The errors are
+ * those that a GPU's C++ compiler would give. */
+#define COMMON_OPTIONS(lanes)                                                           \
+    "-DWARP_EMULATED_LANES=" #lanes, "-std=gnu11", "-g1", "-ffp-contract=off",          \
+        "-fsanitize=thread", "-fsanitize-coverage=trace-pc", "-fno-omit-frame-pointer", \
+        "-fno-stack-protector", "-Werror=implicit-function-declaration",                \
+        "-Werror=incompatible-pointer-types", "-Werror=int-conversion"
+/* Lanes have diverged if they wait at different calls, so no pass may copy a call into two paths.
+ * gcc lets those passes be turned off one by one. */
+#define GCC_OPTIONS                                                                               \
+    "-O1", "-finline-functions", "-fno-thread-jumps", "-fno-tree-dominator-opts", "-fno-tree-ch", \
+        "--param=tsan-instrument-func-entry-exit=0"
+#define CLANG_OPTIONS "-O0"
 
-typedef struct emulated_gpu {
-    const char *target, *name;
-    const char *const options[16];
-} emulated_gpu;
-
-static const emulated_gpu *gpu_of(const warp_device *device) {
-    static const emulated_gpu nvidia = {"sm_90", "emulated NVIDIA H100", OPTIONS(32)};
-    static const emulated_gpu amd = {"gfx90a", "emulated AMD MI210", OPTIONS(64)};
-    return device->info.backend == WARP_EMU32 ? &nvidia : &amd;
+static const char *const *options_for(const warp_device *device) {
+    static const char *const options[2][2][20] = {
+        {{COMMON_OPTIONS(32), GCC_OPTIONS}, {COMMON_OPTIONS(32), CLANG_OPTIONS}},
+        {{COMMON_OPTIONS(64), GCC_OPTIONS}, {COMMON_OPTIONS(64), CLANG_OPTIONS}}};
+    return options[device->info.backend == WARP_EMU64]
+                  [strstr(device->info.compiler, "clang") != NULL];
 }
 
 static int count_devices(void) {
@@ -40,9 +40,12 @@ static int count_devices(void) {
 }
 
 static warp_status open_device(warp_device *device) {
-    const emulated_gpu *gpu = gpu_of(device);
-    WARP_TRY(gpu_model_describe(gpu->target, device));
-    WARP_TRY(host_compiler_identify(device, gpu->options));
+    const bool is_nvidia = device->info.backend == WARP_EMU32;
+    WARP_TRY(gpu_model_describe(is_nvidia ? "sm_90" : "gfx90a", device));
+    /* The first call finds out which compiler it is, and so which options the second is to record.
+     */
+    WARP_TRY(host_compiler_identify(device, options_for(device)));
+    WARP_TRY(host_compiler_identify(device, options_for(device)));
     emulator *state = calloc(1, sizeof *state);
     if (!state)
         return out_of_host_memory();
@@ -54,7 +57,8 @@ static warp_status open_device(warp_device *device) {
     state->capacity_bytes = device->info.memory_bytes;
     if (device->info.memory_bytes > host_bytes)
         device->info.memory_bytes = host_bytes;
-    snprintf(device->info.name, sizeof device->info.name, "%s", gpu->name);
+    snprintf(device->info.name, sizeof device->info.name, "emulated %s",
+             is_nvidia ? "NVIDIA H100" : "AMD MI210");
     device->features |= feature_bit(WARP_FEATURE_COUNTERS);
     device->state = state;
     return WARP_OK;
@@ -71,7 +75,7 @@ static void close_device(warp_device *device) {
 }
 
 static warp_status compile(warp_device *device, const warp_source *source, warp_blob *image) {
-    return host_compiler_build(source, gpu_of(device)->options, image);
+    return host_compiler_build(source, options_for(device), image);
 }
 
 static warp_status load(warp_module *module) {

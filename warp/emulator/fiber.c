@@ -82,8 +82,8 @@ static void *next_context(gpu_launch *launch) {
     return next->fiber->context;
 }
 
-/* Not inlined: an idle fiber may wake on another host thread, so must find `running` anew. */
-__attribute__((noinline)) static void serve_one_thread(void) {
+/* If the next lane has not started, it gets this same fiber, with no switch. */
+static void serve_one_thread(void) {
     gpu_launch *launch = running.launch;
     gpu_thread *thread = running.thread;
     launch->code->run(launch->params);

@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-_Thread_local running_state running;
+running_state running;
+static pthread_mutex_t running_lock = PTHREAD_MUTEX_INITIALIZER;
 
 typedef struct launch_memory {
     struct launch_memory *next;
@@ -85,6 +86,7 @@ warp_status emulator_launch(const warp_kernel *kernel, warp_launch_shape shape, 
                          .lanes = lanes,
                          .block_warps = (shape.threads - 1) / lanes + 1,
                          .array_count = 1};
+    pthread_mutex_lock(&running_lock);
     pthread_mutex_lock(&launch.device->lock);
     running = (running_state){.launch = &launch};
     run_until_fault(&launch, params, params_bytes);
@@ -92,5 +94,6 @@ warp_status emulator_launch(const warp_kernel *kernel, warp_launch_shape shape, 
     clean_up(&launch);
     running = (running_state){0};
     pthread_mutex_unlock(&launch.device->lock);
+    pthread_mutex_unlock(&running_lock);
     return status;
 }

@@ -19,7 +19,7 @@ static char *look_up_frames(const gpu_launch *launch, const instruction *at, int
     if (!realpath("/proc/self/fd", folder))
         return NULL;
     snprintf(path, sizeof path, "%s/%d", folder, image);
-    const char *arguments[MAX_CALL_DEPTH + 4] = {"addr2line", "-e", path};
+    const char *arguments[MAX_CALL_DEPTH + 4] = {"addr2line", "-ie", path};
     for (size_t i = 0; i < MAX_CALL_DEPTH && at->frames[i]; i++) {
         snprintf(offsets[i], sizeof offsets[i], "%tx", at->frames[i] - 1 - launch->code->image);
         arguments[3 + i] = offsets[i];

@@ -1,7 +1,8 @@
 /* The emulator's model of a device and of a launch in progress.
  *
  * A launch runs on the host thread that asked for it, with a fiber for each GPU thread. Kernels
- * call in through warp/emulator_calls.h, and find their launch in the thread-local `running`. */
+ * call in through warp/emulator_calls.h, and find their launch in `running`. They do so every few
+ * nanoseconds, too often for thread-local storage, so a process runs one launch at a time. */
 #ifndef EMULATOR_STATE_H
 #define EMULATOR_STATE_H
 
@@ -154,7 +155,7 @@ typedef struct running_state {
     uint64_t steps_left;
 } running_state;
 
-extern _Thread_local running_state running __attribute__((tls_model("initial-exec")));
+extern running_state running __attribute__((visibility("hidden")));
 
 static inline warp_mask lane_bit(uint32_t lane) {
     return (warp_mask)1 << lane;

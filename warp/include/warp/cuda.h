@@ -15,6 +15,7 @@
 #define WARP_MAYBE_UNUSED [[maybe_unused]]
 #define WARP_FUNCTION WARP_MAYBE_UNUSED static __device__ __forceinline__
 #define WARP_INTERNAL WARP_FUNCTION
+#define WARP_INLINE WARP_FUNCTION
 #define WARP_UNROLL _Pragma("unroll")
 #define WARP_GRID_CONSTANT __grid_constant__
 #define WARP_COPY memcpy

@@ -13,10 +13,12 @@
 #endif
 
 #define WARP_FUNCTION static inline __attribute__((unused))
+#define WARP_INLINE WARP_FUNCTION __attribute__((always_inline))
 #define WARP_UNROLL
 #define WARP_COPY __builtin_memcpy
 
-/* The primitives' own code needs no watching, and compiles and runs faster without. */
+/* The primitives' own code needs no watching, and compiles and runs faster without. It cannot then
+ * be inlined into code that is watched, so the smallest functions are WARP_INLINE instead. */
 #if defined(__clang__)
 #define WARP_INTERNAL WARP_FUNCTION __attribute__((no_sanitize("thread", "coverage")))
 #elif __has_attribute(no_sanitize_coverage)

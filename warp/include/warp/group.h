@@ -25,7 +25,7 @@ WARP_INTERNAL warp_u32 warp_count_lanes(warp_mask mask) {
 }
 #endif
 
-WARP_INTERNAL warp_u32 warp_lane_index(void) {
+WARP_INLINE warp_u32 warp_lane_index(void) {
     return warp_thread_index() % WARP_LANES;
 }
 
@@ -39,7 +39,7 @@ WARP_INTERNAL warp_mask warp_run_of(warp_u32 lane, warp_u32 width) {
     return warp_first_lanes(width) << (lane & ~(width - 1) & (WARP_LANES - 1));
 }
 
-WARP_INTERNAL warp_group warp_whole(void) {
+WARP_INLINE warp_group warp_whole(void) {
     const warp_group group = {WARP_ALL_LANES, WARP_LANES, true};
     return group;
 }

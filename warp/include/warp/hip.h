@@ -17,6 +17,7 @@
 #define WARP_MAYBE_UNUSED __attribute__((unused))
 #define WARP_FUNCTION static __device__ inline __attribute__((always_inline, unused))
 #define WARP_INTERNAL WARP_FUNCTION
+#define WARP_INLINE WARP_FUNCTION
 /* With a plain "unroll", hipRTC unrolls partly, and for good, a loop whose length only inlining
  * would have made constant. */
 #define WARP_UNROLL _Pragma("clang loop unroll(full)")

@@ -2,31 +2,31 @@
 #ifndef WARP_NUMBERS_H
 #define WARP_NUMBERS_H
 
-WARP_INTERNAL warp_u32 warp_f32_bits(warp_f32 value) {
+WARP_INLINE warp_u32 warp_f32_bits(warp_f32 value) {
     warp_u32 bits;
     WARP_COPY(&bits, &value, sizeof bits);
     return bits;
 }
 
-WARP_INTERNAL warp_f32 warp_f32_from_bits(warp_u32 bits) {
+WARP_INLINE warp_f32 warp_f32_from_bits(warp_u32 bits) {
     warp_f32 value;
     WARP_COPY(&value, &bits, sizeof bits);
     return value;
 }
 
-WARP_INTERNAL warp_u64 warp_f64_bits(warp_f64 value) {
+WARP_INLINE warp_u64 warp_f64_bits(warp_f64 value) {
     warp_u64 bits;
     WARP_COPY(&bits, &value, sizeof bits);
     return bits;
 }
 
-WARP_INTERNAL warp_f64 warp_f64_from_bits(warp_u64 bits) {
+WARP_INLINE warp_f64 warp_f64_from_bits(warp_u64 bits) {
     warp_f64 value;
     WARP_COPY(&value, &bits, sizeof bits);
     return value;
 }
 
-WARP_INTERNAL warp_f32 warp_bf16_to_f32(warp_bf16 half) {
+WARP_INLINE warp_f32 warp_bf16_to_f32(warp_bf16 half) {
     return warp_f32_from_bits((warp_u32)half.bits << 16);
 }
 

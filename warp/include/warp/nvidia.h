@@ -8,8 +8,8 @@ WARP_INTERNAL void warp_fetch_words(warp_u32 *words, warp_u32 count, warp_mask c
     warp_ptx_shfl(words, count, callers, WARP_SHUFFLE_INDEX, source, WARP_LANES);
 }
 
-WARP_INTERNAL void warp_shuffle_words(warp_u32 *words, warp_u32 count, warp_group group,
-                                      warp_shuffle_mode mode, warp_u32 operand) {
+WARP_INLINE void warp_shuffle_words(warp_u32 *words, warp_u32 count, warp_group group,
+                                    warp_shuffle_mode mode, warp_u32 operand) {
     if (!group.full) {
         warp_fetch_words(words, count, group.callers, warp_source_lane(group, mode, operand));
         return;
