@@ -5,7 +5,7 @@ import json
 import os
 import traceback
 from collections.abc import Callable, Sequence
-from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_size_t, c_void_p
+from ctypes import POINTER, c_bool, c_char_p, c_int, c_size_t, c_void_p
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -70,9 +70,6 @@ class Contest:
         rows: list[Row] = json.loads(reply)
         return rows
 
-    def time_ns(self, call: Call) -> float:
-        return float(self._library.bridge_time_ns(self._handle, self._callback(call)))
-
     def report(self, row: Row) -> None:
         self._library.bridge_report(self._handle, json.dumps(row).encode())
 
@@ -86,7 +83,6 @@ def run(path: Path, arguments: Sequence[str], handle_case: Callable[[Contest, Ca
     """Gives the exit code."""
     library = ctypes.CDLL(str(path))
     library.bridge_trial.restype = c_char_p
-    library.bridge_time_ns.restype = c_double
 
     def handler(handle: int, case_json: bytes) -> None:
         contest = Contest(library, handle)

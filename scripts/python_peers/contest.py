@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from . import candidates
-from .bridge import Contest, Row, describe
+from .bridge import Call, Contest, Row, describe
 from .candidates import Candidate
 from .case import Case
 from .library import DeclinedError, Library
@@ -23,6 +23,7 @@ LIBRARIES: dict[str, type[Torch] | type[Cupy] | type[Numpy]] = {
 MOST_IN_ROUND = 3
 CLOSE_RATIO = 1.5
 CLOSE_SECONDS = 50e-6
+BRIEF_SECONDS = 5e-3  # past this, the cost of calling is too small to measure
 WRONG_OUTPUT = re.compile(r"(\w+)\[\d+\] is ")  # as the check words it
 
 
@@ -88,23 +89,36 @@ def _play_round(contest: Contest, case: Case, teams: list[Team], with_auto: bool
     forms = (False,) if case.backend == "cpu" else (False, True)
     seats = [(team, one, graph) for team in teams for one in team.playing for graph in forms]
     entrants = [candidates.entrant(team.library, one, graph) for team, one, graph in seats]
-    rows = contest.trial(entrants, with_auto)
+    # Timed in the same turns, a twin that does next to nothing meets the same cold caches.
+    twins = {
+        seat: dataclasses.replace(entrants[seat], timed=_idle_call(team, one))
+        for seat, (team, one, _) in enumerate(seats)
+        if case.backend == "cpu" and one.seconds < BRIEF_SECONDS
+    }
+    rows = contest.trial([*entrants, *twins.values()], with_auto)
+    for seat, twin in zip(twins, rows[len(seats) :], strict=False):
+        if "time_ns" in rows[seat] and "time_ns" in twin:
+            _subtract_overhead(rows[seat], twin)
     for team in teams:
         pairs = zip(seats, rows, strict=False)
         team.end_round([(one, row) for (owner, one, _), row in pairs if owner is team])
-    return rows[len(seats) :]
+    return rows[len(seats) + len(twins) :]
 
 
-def _shrunk(case: Case) -> Case:
+def _idle_call(team: Team, candidate: Candidate) -> Call:
+    case = team.library.case
     shape = [min(length, 2) for length in case.shape]
     strides = [2 ** (len(shape) - 1 - axis) for axis in range(len(shape))]
-    return dataclasses.replace(case, shape=shape, strides=strides)
+    tiny = dataclasses.replace(case, shape=shape, strides=strides)
+    return candidates.idle_call(LIBRARIES[team.library.name](tiny), candidate)
 
 
-def subtract_overhead(row: Row, overhead_ns: float) -> None:
-    """Where the overhead is most of the time, the rest is noise, so the row is left as it is."""
+def _subtract_overhead(row: Row, twin: Row) -> None:
+    """Takes off the twin's median, or else its quickest sample, unless only noise would be left."""
     time = row["time_ns"]
-    if not overhead_ns < 0.9 * min(time["samples"]):
+    estimates = twin["time_ns"]["median"], min(twin["time_ns"]["samples"])
+    overhead_ns = next((one for one in estimates if one < 0.9 * min(time["samples"])), None)
+    if overhead_ns is None:
         row["includes_python_overhead"] = True
         return
     row["overhead_ns"] = overhead_ns
@@ -114,13 +128,10 @@ def subtract_overhead(row: Row, overhead_ns: float) -> None:
     row["gb_per_s"] = row["bytes"] / time["median"]
 
 
-def _final_row(contest: Contest, case: Case, team: Team) -> Row:
+def _final_row(team: Team) -> Row:
     row = team.winner or team.rejected.pop(0)
     if team.rejected:
         row["rejected"] = [{"plan": one["plan"], "reason": one["reason"]} for one in team.rejected]
-    if case.backend == "cpu" and "time_ns" in row:
-        tiny = LIBRARIES[team.library.name](_shrunk(case))
-        subtract_overhead(row, contest.time_ns(candidates.idle_call(tiny, team.playing[0])))
     return row
 
 
@@ -135,7 +146,7 @@ def handler(names: Sequence[str] | None, with_auto: bool) -> Callable[[Contest, 
         ours = _play_round(contest, case, teams, with_auto)
         while any(team.waiting and not team.winner for team in teams):
             ours = _play_round(contest, case, teams, with_auto)
-        for row in ours + [_final_row(contest, case, team) for team in teams]:
+        for row in ours + [_final_row(team) for team in teams]:
             contest.report(row)
 
     return handle

@@ -37,8 +37,6 @@ exit_code bridge_main(int argc, char **argv, case_handler *handler);
  * NULL if the device is lost. */
 const char *bridge_trial(contest *match, const python_entrant *entrants, size_t count,
                          bool with_auto);
-/* The median time of a call that touches none of the case's buffers. */
-double bridge_time_ns(contest *match, python_call *call);
 void bridge_report(contest *match, const char *row_json);
 /* Reports a skip, or with `failed` an error. */
 void bridge_report_absent(contest *match, const char *strategy, bool failed, const char *reason);

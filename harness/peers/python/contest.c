@@ -2,10 +2,8 @@
 #include "peers/python/bridge.h"
 #include "run/trial.h"
 #include "support/json.h"
-#include "support/median.h"
 #include "support/memory.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -105,18 +103,6 @@ const char *bridge_trial(contest *match, const python_entrant *entrants, size_t 
     match->reply = status == WARP_OK ? json_print(rows) : NULL;
     cJSON_Delete(rows);
     return match->reply;
-}
-
-double bridge_time_ns(contest *match, python_call *call) {
-    series *timed = allocate(1, sizeof *timed);
-    timed->callee.execute = call;
-    testbed_time(match->bed, &(workload){0}, timed, 1);
-    double median_ns = timed->status == WARP_OK
-                           ? median_with_interval(timed->samples_ns, timed->sample_count).median
-                           : NAN;
-    free(timed->failure);
-    free(timed);
-    return median_ns;
 }
 
 void bridge_report(contest *match, const char *row_json) {

@@ -62,7 +62,21 @@ class PythonPeers(unittest.TestCase):
             time = row["time_ns"]
             self.assertTrue(0 < time["low"] <= time["median"] <= time["high"])
             self.assertAlmostEqual(row["gb_per_s"], row["bytes"] / time["median"])
-        self.assertNotEqual("overhead_ns" in peer, "includes_python_overhead" in peer)
+
+    def test_the_cost_of_calling_is_subtracted(self) -> None:
+        prelude = """
+from python_peers import contest
+from python_peers.library import Spelling
+from python_peers.numpy_like import Numpy
+import time
+contest.BRIEF_SECONDS = 60
+def total(x):
+    time.sleep(0.001 if x.size == 2 else 0.02)
+    return x.sum()
+Numpy.spellings = lambda self: iter([Spelling("sum", "sum", total)])"""
+        _, (row,), _ = run({"op": "sum", "shape": [9]}, "--peer=numpy", prelude=prelude)
+        self.assertGreaterEqual(row["overhead_ns"], 1e6)
+        self.assertGreaterEqual(min(row["time_ns"]["samples"]) + row["overhead_ns"], 2e7)
 
     def test_a_quick_wrong_spelling_loses_and_is_shown(self) -> None:
         prelude = """
