@@ -17,6 +17,8 @@ static void note_op(job *work, reduce_op id) {
     int64_t acc_bytes = (int64_t)warp_dtype_bytes(acc);
     bool computes = op->family == FAMILY_TOTAL || op->family == FAMILY_STATISTIC;
     bool rounds = computes && warp_dtype_kind_of(acc) == WARP_KIND_FLOAT;
+    work->result_bytes = larger(
+        work->result_bytes, (int64_t)warp_dtype_bytes(op_result_dtype(op->family, &work->problem)));
     work->rounds |= rounds && id != REDUCE_PROD;
     work->additive &= op->additive && !(rounds && acc_bytes < 4);
 

@@ -13,6 +13,7 @@ typedef struct job {
     constants asked;
 
     int64_t element_bytes;
+    int64_t result_bytes; /* of the widest op */
     int64_t index_bytes;
     bool ordered;  /* an op gives positions */
     bool rounds;   /* an op adds floats, so its chains must be short */

@@ -69,7 +69,10 @@ static void write_constants(FILE *text, const job *work, const recipe *chosen, b
     if (gpu) {
         define(text, "BLOCK", sizes->block);
         define(text, "LINE", sizes->line);
-        define(text, "GROUP", chosen->row_threads ? chosen->row_threads : 1);
+        define(text, "GROUP", chosen->row_threads);
+        define(text, "ALIGNED_LINES", chosen->aligned_lines);
+        define(text, "DIRECT", chosen->direct);
+        define(text, "PACK", chosen->pack);
         define(text, "CLUSTER", chosen->cluster);
     } else {
         define(text, "VECTOR_BYTES", work->hardware->vector_bytes);

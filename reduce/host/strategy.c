@@ -46,7 +46,7 @@ static warp_status try_strategy(const job *work, const strategy *tried, recipe *
     const char *unoffered = constants_unoffered(&work->asked, &tried->offers);
     if (unoffered)
         return decline("%s has no constant %s", name, unoffered);
-    *chosen = (recipe){.walk = name, .levels = 1};
+    *chosen = (recipe){.walk = name, .levels = 1, .row_threads = 1, .aligned_lines = 1};
     if (tried->choose(work, chosen) != WARP_OK)
         return decline("%s %s", name, warp_error_message());
     return WARP_OK;

@@ -9,12 +9,15 @@ typedef struct recipe {
     const char *walk; /* the kernel's file; on a GPU, its name too */
     constants sizes;
     int levels;
-    int64_t length;      /* of a row, where it is a constant; else 0 */
-    int64_t row_threads; /* GPU threads that share a row; else 0 */
-    int64_t cluster;     /* blocks in a cluster; else 0 */
-    int64_t fold;        /* rows laid side by side; 0 or 1 if none */
-    bool split;          /* a second launch merges partials */
-    int64_t threads;     /* cpu */
+    int64_t length;        /* of a row, where it is a constant; else 0 */
+    int64_t row_threads;   /* GPU threads that share a row */
+    int64_t aligned_lines; /* whole lines start on a multiple of this many */
+    int64_t pack;          /* short rows that a thread takes together */
+    int64_t cluster;       /* blocks in a cluster; else 0 */
+    int64_t fold;          /* rows laid side by side; 0 or 1 if none */
+    bool direct;           /* columns: threads store their own results */
+    bool split;            /* a second launch merges partials */
+    int64_t threads;       /* cpu */
 } recipe;
 
 typedef struct strategy strategy;

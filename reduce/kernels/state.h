@@ -1,11 +1,16 @@
 /* The plan's ops as one: strategies see only this state. The prelude lists them in OPS(X), as
  * X(name, output number, bytes of a result). */
 
-typedef struct state {
 #define MEMBER(op, output, bytes) op##_state of_##op;
+typedef struct members {
     OPS(MEMBER)
-#undef MEMBER
+} members;
+
+/* Aligned as far as its size allows, so that a GPU moves it in few, wide accesses. */
+typedef struct __attribute__((aligned((sizeof(members) | 16) & -(sizeof(members) | 16)))) state {
+    OPS(MEMBER)
 } state;
+#undef MEMBER
 
 /* Expands FIELD(member, lane type, name), which the caller defines, for every field of a state. */
 #define FIELDS_OF_OP(op, output, bytes) op##_FIELDS(FIELD, of_##op)

@@ -45,8 +45,7 @@ int64_t gpu_wanted_parts(const job *work, const recipe *chosen, int64_t items, i
         parts = smaller(divide_up(BALANCING_WAVES * wave, items),
                         rounds / divide_up(BALANCING_PART_BYTES, round_bytes));
     }
-    int64_t most = MAX_PARTIALS_FOR_EACH_THREAD * sizes->block / larger(chosen->fold, 1);
-    return clamp(parts, 1, smaller(rounds, most));
+    return clamp(parts, 1, smaller(rounds, MAX_PARTIALS_FOR_EACH_THREAD * sizes->block));
 }
 
 warp_status gpu_check_partials(const job *work, const recipe *chosen, int64_t for_each_output) {

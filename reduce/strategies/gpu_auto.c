@@ -1,19 +1,15 @@
 /* Which GPU strategy `auto` picks. */
 #include "gpu.h"
 
-enum { SHARED_BANKS = 32, BANK_BYTES = 4, ENOUGH_SHARED_BYTES_PER_CYCLE = 32, WARP_ROUNDS = 8 };
+enum { WARP_ROUNDS = 8, WARP_WAVES = 3 };
 
-/* Rows that are whole lines need no staging, and their even pitch would collide in the banks. */
+/* Rows of several whole lines need no staging, and their even pitch would collide in the banks. */
 static bool staging_pays(const job *work) {
     recipe unused = {0};
     if (short_rows_strategy.choose(work, &unused) != WARP_OK)
         return false;
     int64_t row_bytes = work->shape.reduced.count * work->element_bytes;
-    if (row_bytes % LINE_BYTES)
-        return true;
-    int64_t collisions = shared_factor(row_bytes / BANK_BYTES, SHARED_BANKS);
-    return row_bytes < 4 * (int64_t)LINE_BYTES &&
-           SHARED_BANKS * work->element_bytes / collisions >= ENOUGH_SHARED_BYTES_PER_CYCLE;
+    return row_bytes % LINE_BYTES || row_bytes < 4 * (int64_t)LINE_BYTES;
 }
 
 static const strategy *for_long_rows(const job *work) {
@@ -39,7 +35,8 @@ const strategy *gpu_preferred_strategy(const job *work) {
     recipe loads = {0};
     int64_t lines = rows_choose_loads(work, &loads);
     int64_t busy_threads = lines / loads.sizes.unroll, lanes = work->hardware->warp_lanes;
-    bool warps_fill_device = work->shape.kept.count >= gpu_resident_threads(work) / lanes;
+    bool warps_fill_device =
+        work->shape.kept.count >= WARP_WAVES * gpu_resident_threads(work) / lanes;
     if (busy_threads <= 1)
         return &serial_strategy;
     if (busy_threads < 2 * lanes || (busy_threads <= WARP_ROUNDS * lanes && warps_fill_device))

@@ -14,11 +14,13 @@ static warp_status choose_line(const job *work, recipe *chosen) {
         across->stride == 1
             ? shared_factor(across->granule, layout_stride_alignment(shape, across, line))
             : 1;
+    int64_t sector = larger(line, smaller(2 * line, SECTOR_BYTES / work->element_bytes));
+    int64_t fold = sector / fitting; /* to whole sectors, so that tiles share none */
     chosen->fold = 1;
     if (fitting < line && shape->kept.rank == 1 && layout_has_dense_columns(shape) &&
-        shape->kept.count <= MAX_PARTIALS / line &&
-        shape->reduced.count >= FOLDED_ROWS_THAT_PAY * line / fitting)
-        chosen->fold = line / fitting;
+        shape->kept.count <= MAX_PARTIALS / fold &&
+        shape->reduced.count >= FOLDED_ROWS_THAT_PAY * fold)
+        chosen->fold = fold;
     else if (fitting < line && work->asked.line)
         return decline("needs columns that are contiguous, and whole lines in every row");
     else
@@ -49,9 +51,9 @@ static int64_t threads_across(const job *work, const recipe *chosen, int64_t row
     return row_lines <= across ? smaller(across / row_lines * row_lines, lines) : across;
 }
 
-static int64_t partials_for_each_output(const layout *shape, const recipe *chosen) {
-    bool unfolds_in_block = chosen->sizes.group == lines_across(shape, chosen);
-    return chosen->sizes.parts * (unfolds_in_block ? 1 : chosen->fold);
+/* A tile that holds a whole folded row unfolds it; otherwise the second launch does. */
+static int64_t folds_left(const layout *shape, const recipe *chosen) {
+    return chosen->sizes.group == lines_across(shape, chosen) ? 1 : chosen->fold;
 }
 
 static warp_status choose(const job *work, recipe *chosen) {
@@ -64,8 +66,9 @@ static warp_status choose(const job *work, recipe *chosen) {
     sizes->unroll = asked_or(work->asked.unroll,
                              smaller(gpu_unroll(work, sizes->line), power_of_two_below(rows)));
     WARP_TRY(gpu_check_loads(work, chosen));
-    WARP_TRY(
-        gpu_choose_block(work, DEFAULT_BLOCK, sizes->line * work->state_capacity_bytes, chosen));
+    int64_t block = power_of_two_below(COLUMN_TABLE_BYTES / (sizes->line * work->state_bytes));
+    WARP_TRY(gpu_choose_block(work, smaller(block, DEFAULT_BLOCK),
+                              (sizes->line + 1) * work->state_capacity_bytes, chosen));
     sizes->group = asked_or(work->asked.group, threads_across(work, chosen, rows));
     if (sizes->group > sizes->block)
         return decline("needs a group no larger than the block");
@@ -75,12 +78,17 @@ static warp_status choose(const job *work, recipe *chosen) {
     int64_t tiles = divide_up(lines_across(shape, chosen), sizes->group);
     bool small = rows <= ONE_BLOCK_BYTES / (sizes->group * sizes->line * work->element_bytes);
     int64_t parts = small ? 1 : gpu_wanted_parts(work, chosen, tiles, rounds);
-    parts = clamp(MAX_PARTIALS / (shape->kept.count * chosen->fold), 1, parts);
+    int64_t most_partials =
+        smaller(MAX_PARTIALS / shape->kept.count, MAX_PARTIALS_FOR_EACH_THREAD * sizes->block);
+    parts = clamp(most_partials / folds_left(shape, chosen), 1, parts);
     sizes->parts = asked_or(work->asked.parts, parts);
     chosen->levels = job_levels(work, divide_up(rounds, sizes->parts));
 
-    int64_t partials = partials_for_each_output(shape, chosen);
+    int64_t partials = sizes->parts * folds_left(shape, chosen);
     chosen->split = partials > 1;
+    chosen->direct = !chosen->split && chosen->fold == 1 && sizes->group == sizes->block &&
+                     innermost(&shape->kept)->output_stride == 1 &&
+                     sizes->line * work->result_bytes <= LINE_BYTES;
     return chosen->split ? gpu_check_partials(work, chosen, partials) : WARP_OK;
 }
 
@@ -93,7 +101,7 @@ static void arrange(const job *work, const recipe *chosen, const layout *shape, 
     params->parts = divisor_of(sizes->parts);
     schedule_columns(shape, chosen->fold, params);
     if (chosen->split)
-        gpu_arrange_partials(work, chosen, partials_for_each_output(shape, chosen), planned);
+        gpu_arrange_partials(work, chosen, sizes->parts * folds_left(shape, chosen), planned);
     planned->launches[0] = gpu_launch(work, params->item_count * sizes->parts, sizes->block, 1);
     planned->alignment_bytes = smaller(sizes->line * work->element_bytes, LINE_BYTES);
     planned->params[1] = *params;

@@ -25,11 +25,13 @@ int64_t rows_choose_loads(const job *work, recipe *chosen) {
     return lines;
 }
 
-/* Cuts each span into whole lines and edges. Unaligned, it may lose a line to its head. */
-static void cut_spans(const layout *shape, int64_t line, bool aligned, reduce_params *params) {
+/* Cuts each span into whole lines and edges. Unaligned, it may lose lines to its head. */
+static void cut_spans(const layout *shape, const recipe *chosen, bool aligned,
+                      reduce_params *params) {
+    int64_t line = chosen->sizes.line, longest_head = line * chosen->aligned_lines - 1;
     int64_t length = innermost(&shape->reduced)->length;
     int64_t spans = length ? shape->reduced.count / length : 0;
-    int64_t lines = (aligned ? length : larger(length - (line - 1), 0)) / line;
+    int64_t lines = (aligned ? length : larger(length - longest_head, 0)) / line;
     params->span_lines = divisor_of(lines);
     params->span_edges = divisor_of(length - lines * line);
     params->line_count = spans * lines;
@@ -42,8 +44,12 @@ static warp_status finish_choice(const job *work, recipe *chosen) {
     if (sizes->line > 1 && innermost(&work->shape.reduced)->stride != 1)
         return decline("loads lines only along a contiguous reduced axis");
     chosen->row_threads = sizes->group;
+    /* In a long span, a longer head pays: no warp's load then straddles an extra sector. */
+    if (sizes->line * work->element_bytes == LINE_BYTES &&
+        innermost(&work->shape.reduced)->length * work->element_bytes >= SECTOR_ALIGNED_SPAN_BYTES)
+        chosen->aligned_lines = SECTOR_BYTES / LINE_BYTES;
     reduce_params unaligned;
-    cut_spans(&work->shape, sizes->line, false, &unaligned);
+    cut_spans(&work->shape, chosen, false, &unaligned);
     int64_t threads = sizes->group * sizes->parts;
     int64_t lines = work->shape.reduced.count / sizes->line;
     chosen->levels = job_levels(work, larger(divide_up(lines, threads * sizes->unroll),
@@ -146,12 +152,13 @@ static void arrange_rows(const job *work, const recipe *chosen, const layout *sh
     const constants *sizes = &chosen->sizes;
     int64_t blocks = divide_up(shape->kept.count, sizes->block / sizes->group) * sizes->parts;
     planned->launches[0] = gpu_launch(work, blocks, sizes->block, larger(chosen->cluster, 1));
-    planned->alignment_bytes = sizes->line * work->element_bytes;
+    int64_t boundary = sizes->line * chosen->aligned_lines;
+    planned->alignment_bytes = boundary * work->element_bytes;
     planned->params[0].parts = divisor_of(sizes->parts);
     planned->params[1] = planned->params[0];
     const axis *span = innermost(&shape->reduced);
-    cut_spans(shape, sizes->line, false, &planned->params[0]);
-    cut_spans(shape, sizes->line, layout_stride_alignment(shape, span, sizes->line) == sizes->line,
+    cut_spans(shape, chosen, false, &planned->params[0]);
+    cut_spans(shape, chosen, layout_stride_alignment(shape, span, boundary) == boundary,
               &planned->params[1]);
 }
 

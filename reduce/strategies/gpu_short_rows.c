@@ -1,6 +1,15 @@
 /* Plans kernels/gpu/short_rows.h, where `unroll` is the number of rows for each thread. */
 #include "gpu.h"
 
+/* Rows that together fill whole banks. Their outputs are stored apart, so they must be the lesser
+ * part of the traffic. */
+static int64_t choose_pack(const job *work, int64_t row_bytes) {
+    int64_t pack = BANK_BYTES / shared_factor(row_bytes, BANK_BYTES);
+    bool pays = row_bytes >= SECTOR_BYTES * pack && row_bytes * pack <= SHORT_ROW_MAX_BYTES &&
+                work->shape.reduced.count * pack <= SHORT_ROW_MAX_LENGTH;
+    return pays ? pack : 1;
+}
+
 static warp_status choose(const job *work, recipe *chosen) {
     int64_t length = work->shape.reduced.count, row_bytes = length * work->element_bytes;
     if (!layout_has_dense_rows(&work->shape))
@@ -9,11 +18,14 @@ static warp_status choose(const job *work, recipe *chosen) {
         return decline("needs rows of at most %d elements and %d bytes", SHORT_ROW_MAX_LENGTH,
                        SHORT_ROW_MAX_BYTES);
     constants *sizes = &chosen->sizes;
+    int64_t pack = choose_pack(work, row_bytes);
     int64_t rows = power_of_two_below(SHORT_ROW_TILE_BYTES / row_bytes);
-    int64_t block = asked_or(work->asked.block, clamp(rows, DEFAULT_BLOCK / 4, DEFAULT_BLOCK));
-    int64_t filling = work->shape.kept.count / gpu_resident_threads(work);
-    sizes->unroll = asked_or(work->asked.unroll, clamp(power_of_two_below(filling), 1,
-                                                       smaller(rows / block, MAX_DEFAULT_UNROLL)));
+    int64_t block =
+        asked_or(work->asked.block, clamp(rows / pack, DEFAULT_BLOCK / 4, DEFAULT_BLOCK));
+    int64_t filling = power_of_two_below(work->shape.kept.count / gpu_resident_threads(work));
+    sizes->unroll = asked_or(work->asked.unroll,
+                             clamp(filling, pack, smaller(rows / block, MAX_DEFAULT_UNROLL)));
+    chosen->pack = smaller(pack, sizes->unroll);
     sizes->line = asked_or(work->asked.line, LINE_BYTES / work->element_bytes);
     chosen->length = length;
 
@@ -30,7 +42,9 @@ static void arrange(const job *work, const recipe *chosen, const layout *shape, 
     const constants *sizes = &chosen->sizes;
     int64_t blocks = divide_up(shape->kept.count, sizes->block * sizes->unroll);
     planned->launches[0] = gpu_launch(work, blocks, sizes->block, 1);
+    planned->alignment_bytes = sizes->line * work->element_bytes;
     planned->params[1] = planned->params[0];
+    planned->params[1].aligned = true;
 }
 
 const strategy short_rows_strategy = {

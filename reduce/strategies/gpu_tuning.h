@@ -6,6 +6,10 @@
 enum {
     DEFAULT_BLOCK = 256,
     LINE_BYTES = 16,
+    SECTOR_BYTES = 32,
+    SHARED_BANKS = 32,
+    BANK_BYTES = 4,
+    SECTOR_ALIGNED_SPAN_BYTES = 4096,
     /* With half the threads resident, this keeps twice the 32 KiB in flight that an SM needs. */
     THREAD_BYTES_IN_FLIGHT = 64,
     MAX_THREAD_BYTES_IN_FLIGHT = 256, /* more would spill */
@@ -24,7 +28,8 @@ enum {
     SHORT_ROW_MAX_LENGTH = 128,
     SHORT_ROW_MAX_BYTES = 256,
     SHORT_ROW_TILE_BYTES = 16 * 1024,
-    COLUMN_LINE_STATE_BYTES = 128 /* for each thread, in registers and in shared memory */
+    COLUMN_TABLE_BYTES = 24 * 1024, /* leaves room for several blocks in 64 KiB */
+    COLUMN_LINE_STATE_BYTES = 128   /* for each thread, in registers and in shared memory */
 };
 
 #endif

@@ -119,9 +119,9 @@ static void auto_matches_the_strategy_to_the_layout(void **state) {
         int axis;
         const char *strategy;
     } cases[] = {
-        {1 << 20, 3, 1, "short_rows"},     {1 << 20, 256, 1, "warp_xor"},
+        {1 << 20, 3, 1, "short_rows"},      {1 << 20, 256, 1, "warp_xor"},
         {1 << 14, 16384, 1, "warp_shared"}, {2, 1 << 16, 1, "cluster"},
-        {1, 1 << 28, 1, "single_pass"},    {1 << 14, 4096, 0, "columns"},
+        {1, 1 << 28, 1, "single_pass"},     {1 << 14, 4096, 0, "columns"},
     };
     warp_device *device = open_device(WARP_EMU32);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -97,10 +97,12 @@ FUNCTION void fold_item(const reduce_params *params, long long item, long long p
         row += (count);                                                    \
     }
     ABSORB_IF_LEFT(8)
-    ABSORB_IF_LEFT(4) ABSORB_IF_LEFT(2) ABSORB_IF_LEFT(1)
+    ABSORB_IF_LEFT(4)
+    ABSORB_IF_LEFT(2)
+    ABSORB_IF_LEFT(1)
 #undef ABSORB_IF_LEFT
-        if (FOLDED && part == params->parts.value - 1)
-            absorb_leftovers(params, columns, top, first_rows, levels);
+    if (FOLDED && part == params->parts.value - 1)
+        absorb_leftovers(params, columns, top, first_rows, levels);
     for (long long vector = 0; LEVELS > 1 && vector < columns.vectors; vector++)
         levels[vector] = cascade_total(levels + vector, pitch);
 }

@@ -61,9 +61,12 @@ FUNCTION state fold_row(const reduce_params *params, const element *row, range p
         at += (count)*LANES;                                                 \
     }
         ABSORB_IF_LEFT(8)
-        ABSORB_IF_LEFT(4) ABSORB_IF_LEFT(2) ABSORB_IF_LEFT(1)
+        ABSORB_IF_LEFT(4)
+        ABSORB_IF_LEFT(2)
+        ABSORB_IF_LEFT(1)
 #undef ABSORB_IF_LEFT
-            if (at < end) rest = absorb_tail(params, rest, span, span_position, end, end - at);
+        if (at < end)
+            rest = absorb_tail(params, rest, span, span_position, end, end - at);
         levels[0] = merge(levels[0], rest);
         if (REDUCED_RANK > 1)
             cascade_carry(levels, 1, ++steps);

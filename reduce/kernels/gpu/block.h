@@ -29,15 +29,21 @@ FUNCTION state block_total(state folded) {
     return folded;
 }
 
+/* A table in shared memory leaves a gap after every `run` states, which one thread writes, so that
+ * neighbouring threads start in different banks. */
+#define TABLE_SLOTS(states, run) ((run) > 1 ? (states) + (states) / (run) : (states))
+
 /* Merges a shared table of `rows` rows, `width` states each, into its first row, by halving. The
  * whole block calls, once the table is written, and may read that row on return. */
-FUNCTION void shared_table_total(state *table, unsigned rows, unsigned width) {
+FUNCTION void shared_table_total(state *table, unsigned run, unsigned rows, unsigned width) {
     warp_barrier();
     while (rows > 1) {
         unsigned kept = (rows + 1) / 2;
-        for (unsigned at = warp_thread_index(); at < (rows - kept) * width; at += BLOCK)
-            warp_store_shared(table + at, merge(warp_load_shared(table + at),
-                                                warp_load_shared(table + at + kept * width)));
+        for (unsigned at = warp_thread_index(); at < (rows - kept) * width; at += BLOCK) {
+            state *upper = table + TABLE_SLOTS(at, run);
+            state *lower = table + TABLE_SLOTS(at + kept * width, run);
+            warp_store_shared(upper, merge(warp_load_shared(upper), warp_load_shared(lower)));
+        }
         rows = kept;
         warp_barrier();
     }

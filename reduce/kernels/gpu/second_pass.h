@@ -2,6 +2,7 @@
  * output's partials. */
 #include "gpu/grid.h"
 
+#if SPLIT
 WARP_KERNEL(merge_partials, BLOCK, reduce_params, params) {
     bool by_blocks = params.partial_count > PARTIALS_FOR_EACH_LANE * WARP_LANES;
     unsigned threads = by_blocks ? BLOCK : WARP_LANES;
@@ -14,3 +15,4 @@ WARP_KERNEL(merge_partials, BLOCK, reduce_params, params) {
             store_output(&params, output, folded);
     }
 }
+#endif

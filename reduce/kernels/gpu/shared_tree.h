@@ -8,7 +8,7 @@ WARP_KERNEL(shared_tree, BLOCK, reduce_params, params) {
     WARP_SHARED(state, tree, BLOCK);
     FOR_BLOCK_WORK(output, params.output_count, 1) {
         warp_store_shared(tree + warp_thread_index(), thread_fold(&params, output, 0, 1));
-        shared_table_total(tree, BLOCK, 1);
+        shared_table_total(tree, 1, BLOCK, 1);
         if (warp_thread_index() == 0)
             store_output(&params, output, warp_load_shared(tree));
     }

@@ -5,15 +5,30 @@
 
 #include "common.h"
 
-typedef WARP_LINE(element_bits, LINE) element_line;
+/* Narrow elements stay packed in 32-bit words until used, which saves registers and shifts. */
+#if ELEMENT_BYTES < 4 && LINE * ELEMENT_BYTES >= 4
+typedef unsigned packed_word;
+#else
+typedef element_bits packed_word;
+#endif
+enum { WORD_ELEMENTS = sizeof(packed_word) / ELEMENT_BYTES };
+
+typedef WARP_LINE(packed_word, LINE / WORD_ELEMENTS) element_line;
+
+FUNCTION void unpack(const packed_word *words, int count, element_bits *elements) {
+    UNROLLED
+    for (int j = 0; j < count; j++)
+        elements[j] =
+            (element_bits)(words[j / WORD_ELEMENTS] >> 8 * ELEMENT_BYTES * (j % WORD_ELEMENTS));
+}
 
 FUNCTION const element_bits *input_of(const reduce_params *params) {
     return (const element_bits *)params->input;
 }
 
-/* Elements from `start` to the next line boundary. */
+/* Elements from `start` to where whole lines begin: a multiple of ALIGNED_LINES lines. */
 FUNCTION unsigned head_length(const element_bits *start) {
-    return (unsigned)(0 - (unsigned long long)start) / ELEMENT_BYTES % LINE;
+    return (unsigned)(0 - (unsigned long long)start) / ELEMENT_BYTES % (LINE * ALIGNED_LINES);
 }
 
 FUNCTION void store_output(const reduce_params *params, count_type output, state total) {
@@ -44,24 +59,26 @@ FUNCTION span_piece find_piece(const reduce_params *params, const element_bits *
     return piece;
 }
 
-/* Copies line `number` of the row into `elements`, and gives its position. */
+/* Loads line `number` of the row, and gives its position. */
 FUNCTION count_type load_line(const reduce_params *params, const element_bits *row,
-                              count_type number, element_bits *elements) {
+                              count_type number, element_line *line) {
     span_piece piece = find_piece(params, row, number, params->span_lines);
     unsigned head = head_length(piece.start);
     long long pitch = LINE == 1 ? INNER_REDUCED_AXIS(params).stride : 1;
     const element_line *lines = (const element_line *)(piece.start + head);
-    element_line line = warp_load_readonly(lines + (long long)piece.number * pitch);
-    UNROLLED
-    for (int j = 0; j < LINE; j++)
-        elements[j] = line.at[j];
+    *line = warp_load_readonly(lines + (long long)piece.number * pitch);
     return piece.span_position + head + piece.number * LINE;
 }
 
-/* `lines` lines of one thread, which lie GROUP lines apart. */
-FUNCTION tile lines_tile(const element_bits *elements, int lines, count_type position) {
-    tile result = {elements, lines * LINE, LINE, (index_lanes)position, GROUP * LINE};
-    return result;
+/* Absorbs `count` lines of one thread, which lie GROUP lines apart. */
+FUNCTION state absorb_lines(state folded, const element_line *lines, int count,
+                            count_type position) {
+    element_bits elements[UNROLL * LINE];
+    UNROLLED
+    for (int i = 0; i < count; i++)
+        unpack(lines[i].at, LINE, elements + i * LINE);
+    tile unpacked = {elements, count * LINE, LINE, (index_lanes)position, GROUP * LINE};
+    return absorb(folded, unpacked);
 }
 
 /* Parts take turns at chunks of UNROLL lines for each thread, all loaded before any is used. */
@@ -72,7 +89,7 @@ FUNCTION state fold_lines(const reduce_params *params, const element_bits *row, 
     const int tile_lines = ORDERED && REDUCED_RANK > 1 ? 1 : UNROLL;
     /* A chunk of several tiles must still lengthen a rounding chain by one. */
     const bool folds_apart = ROUNDS && (tile_lines < UNROLL || UNROLL * LINE > MAX_TILE);
-    element_bits elements[UNROLL * LINE];
+    element_line lines[UNROLL];
     count_type positions[UNROLL];
     state levels[LEVELS];
     cascade_start(levels, 1);
@@ -81,11 +98,11 @@ FUNCTION state fold_lines(const reduce_params *params, const element_bits *row, 
     for (count_type steps = 1; first + (UNROLL - 1) * GROUP < line_count; steps++) {
         UNROLLED
         for (int i = 0; i < UNROLL; i++)
-            positions[i] = load_line(params, row, first + i * GROUP, elements + i * LINE);
+            positions[i] = load_line(params, row, first + i * GROUP, lines + i);
         state chunk = folds_apart ? identity() : levels[0];
         UNROLLED
         for (int i = 0; i < UNROLL; i += tile_lines)
-            chunk = absorb(chunk, lines_tile(elements + i * LINE, tile_lines, positions[i]));
+            chunk = absorb_lines(chunk, lines + i, tile_lines, positions[i]);
         levels[0] = folds_apart ? merge(levels[0], chunk) : chunk;
         cascade_carry(levels, 1, steps);
         first += parts * (GROUP * UNROLL);
@@ -94,11 +111,11 @@ FUNCTION state fold_lines(const reduce_params *params, const element_bits *row, 
     UNROLLED
     for (int i = 0; i < UNROLL - 1; i++)
         if (first + i * GROUP < line_count)
-            positions[i] = load_line(params, row, first + i * GROUP, elements + i * LINE);
+            positions[i] = load_line(params, row, first + i * GROUP, lines + i);
     UNROLLED
     for (int i = 0; i < UNROLL - 1; i++)
         if (first + i * GROUP < line_count)
-            levels[0] = absorb(levels[0], lines_tile(elements + i * LINE, 1, positions[i]));
+            levels[0] = absorb_lines(levels[0], lines + i, 1, positions[i]);
     return cascade_total(levels, 1);
 }
 

@@ -13,6 +13,35 @@ FUNCTION leader_state leader_identity(void) {
     return none;
 }
 
+FUNCTION leader_state leader_challenge(leader_state leader, tile elements, rank_lanes rank,
+                                       signed_word place) {
+    signed_word within_run = place & SPLAT(signed_word, elements.run - 1);
+    signed_word run = (signed_word)((unsigned_word)place / SPLAT(unsigned_word, elements.run));
+    index_lanes position =
+        elements.first + RESIZE(index_lanes, run) * elements.jump + RESIZE(index_lanes, within_run);
+    leader.position = SELECT(RANK_BEATS(rank, leader.rank), position, leader.position);
+    leader.rank = rank_higher(rank, leader.rank);
+    return leader;
+}
+
+#if ELEMENT_KIND != KIND_FLOAT && WORD_BYTES > ELEMENT_BYTES
+
+/* The word has room for the place below the rank, so one maximum finds both. */
+FUNCTION leader_state leader_absorb(leader_state leader, tile elements, bool reversed) {
+    signed_word best = SPLAT(signed_word, 0);
+    UNROLLED
+    for (int j = 0; j < elements.count; j++) {
+        signed_word key =
+            (signed_word)rank_of(elements.at[j], reversed) * MAX_TILE + (MAX_TILE - 1 - j);
+        best = j ? LARGER(best, key) : key;
+    }
+    signed_word low = best & (MAX_TILE - 1);
+    return leader_challenge(leader, elements, (rank_lanes)((best - low) / MAX_TILE),
+                            MAX_TILE - 1 - low);
+}
+
+#else
+
 /* Finds the tile's best rank first, and looks for its place only if it takes the lead. */
 FUNCTION leader_state leader_absorb(leader_state leader, tile elements, bool reversed) {
     rank_lanes best = rank_level(tile_rank(elements, reversed));
@@ -24,14 +53,10 @@ FUNCTION leader_state leader_absorb(leader_state leader, tile elements, bool rev
         rank_lanes rank = rank_level(rank_of(elements.at[j], reversed));
         place = SELECT(RANK_BEATS(best, rank), place, SPLAT(signed_word, j));
     }
-    signed_word within_run = place & SPLAT(signed_word, elements.run - 1);
-    signed_word run = place / SPLAT(signed_word, elements.run);
-    index_lanes position =
-        elements.first + RESIZE(index_lanes, run) * elements.jump + RESIZE(index_lanes, within_run);
-    leader.position = SELECT(RANK_BEATS(best, leader.rank), position, leader.position);
-    leader.rank = rank_higher(best, leader.rank);
-    return leader;
+    return leader_challenge(leader, elements, best, place);
 }
+
+#endif
 
 FUNCTION leader_state leader_merge(leader_state a, leader_state b) {
     index_lanes first = SELECT(PRECEDES(b.position, a.position), b.position, a.position);
