@@ -16,6 +16,11 @@ bool ops_take_ddof(const op_list *ops) {
     return false;
 }
 
+/* For messages: the key's value, or the whole case where the key is not given. */
+static const cJSON *place_of(const choice *chosen, config_key key) {
+    return chosen->of[key] ? chosen->of[key]->source : chosen->object;
+}
+
 static warp_dtype dtype_or(const setting *given, warp_dtype otherwise) {
     return given ? given->dtype : otherwise;
 }
@@ -35,7 +40,7 @@ static warp_status open_file(reader *config, const choice *chosen, bench_case *b
     *spec = *bench->data;
     bench->data = spec;
     warp_dtype wanted = dtype_or(chosen->of[KEY_DTYPE], WARP_DTYPE_DEFAULT);
-    WARP_TRY(locate(config, chosen->of[KEY_DATA]->source,
+    WARP_TRY(locate(config, place_of(chosen, KEY_DATA),
                     npy_read_header(spec->path, wanted, &spec->file)));
     bench->problem.dtype = dtype_or(chosen->of[KEY_DTYPE], spec->file.dtype);
     return WARP_OK;
@@ -85,7 +90,7 @@ static warp_status set_strides(const reader *config, const choice *chosen, bench
         problem->strided |= problem->strides[axis] != row_major;
         row_major *= problem->shape[axis];
     }
-    return locate(config, strides ? strides->source : chosen->object,
+    return locate(config, place_of(chosen, KEY_STRIDES),
                   reduce_problem_describe(problem, &bench->info));
 }
 
@@ -105,12 +110,12 @@ static int64_t count_storage(const bench_case *bench) {
 static warp_status set_layout(const reader *config, const choice *chosen, bench_case *bench) {
     WARP_TRY(set_shape(config, chosen, bench));
     WARP_TRY(set_axes(config, chosen->of[KEY_AXES], &bench->problem));
-    const setting *shape = chosen->of[chosen->of[KEY_SHAPE] ? KEY_SHAPE : KEY_DATA];
-    WARP_TRY(locate(config, shape->source, reduce_problem_describe(&bench->problem, &bench->info)));
+    WARP_TRY(locate(config, place_of(chosen, KEY_SHAPE),
+                    reduce_problem_describe(&bench->problem, &bench->info)));
     WARP_TRY(set_strides(config, chosen, bench));
     bench->offset = chosen->of[KEY_OFFSET] ? chosen->of[KEY_OFFSET]->integer : 0;
     if (bench->offset + bench->info.lowest_offset < 0)
-        return refuse(config, chosen->of[KEY_STRIDES]->source,
+        return refuse(config, place_of(chosen, KEY_STRIDES),
                       "the strides leave the storage, reaching index %" PRId64
                       "; \"offset\" must be at least %" PRId64,
                       bench->offset + bench->info.lowest_offset, -bench->info.lowest_offset);

@@ -44,8 +44,9 @@ typedef struct peer_plan {
     size_t scratch_bytes;
 } peer_plan;
 
-/* plan.c */
-warp_status plan_execute(void *plan, const void *input, void *const *outputs, warp_stream stream);
+/* plan.c: `context` is a peer_plan. */
+warp_status plan_execute(void *context, const void *input, void *const *outputs,
+                         warp_stream stream);
 
 /* choose.c: sets the call and its scratch, timing the calls where several apply. */
 warp_status choose_call(peer_plan *plan);

@@ -68,7 +68,7 @@ static warp_status run_jobs(session *run, testbed *bed, const char *backend, con
         cJSON_Delete(match.reported);
         free(match.reply);
         free(description);
-        if (testbed_is_lost(bed))
+        if (testbed_health(bed) != WARP_OK)
             return warp_fail(WARP_KERNEL_FAULT, "the device was lost on %s: %s", bench.key,
                              warp_error_message());
     }
