@@ -15,4 +15,11 @@ if(REDUCE_BUILD_TESTS)
   add_unit_test(test_executing SOURCES tests/test_executing.c LIBRARIES reduce Threads::Threads
                 LABELS gpu)
   add_unit_test(test_huge_inputs SOURCES tests/test_huge_inputs.c LIBRARIES reduce)
+
+  add_executable(row_statistics examples/row_statistics.c)
+  target_link_libraries(row_statistics PRIVATE reduce)
+  set_target_properties(row_statistics PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME example_row_statistics COMMAND row_statistics)
+  set_tests_properties(example_row_statistics PROPERTIES
+    PASS_REGULAR_EXPRESSION "means 2.5 10, variances 1.25 0\n")
 endif()

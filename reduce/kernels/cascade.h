@@ -10,7 +10,7 @@ FUNCTION void cascade_start(state *levels, long long pitch) {
 
 /* Call after each absorb, with how many there have been. */
 FUNCTION void cascade_carry(state *levels, long long pitch, count_type steps) {
-    UNROLLED
+    UNROLLED_ON_GPU
     for (int level = 1; level < LEVELS; level++) {
         if (steps % CASCADE_RADIX)
             break;
@@ -22,7 +22,7 @@ FUNCTION void cascade_carry(state *levels, long long pitch, count_type steps) {
 
 FUNCTION state cascade_total(const state *levels, long long pitch) {
     state total = levels[0];
-    UNROLLED
+    UNROLLED_ON_GPU
     for (int level = 1; level < LEVELS; level++)
         total = merge(levels[level * pitch], total);
     return total;

@@ -48,10 +48,16 @@ FUNCTION state fold_row(const reduce_params *params, const element *row, range p
         long long end = smaller(length.value, positions.end - span_position);
         position = span_position + end;
 
+        state folded = levels[0]; /* in registers, unlike the levels */
         for (; at + UNROLL * LANES <= end; at += UNROLL * LANES) {
-            levels[0] = absorb_vectors(params, levels[0], span, span_position, at, UNROLL);
-            cascade_carry(levels, 1, ++steps);
+            folded = absorb_vectors(params, folded, span, span_position, at, UNROLL);
+            if (LEVELS > 1 && ++steps % CASCADE_RADIX == 0) {
+                levels[0] = folded;
+                cascade_carry(levels, 1, steps);
+                folded = identity();
+            }
         }
+        levels[0] = folded;
         if (at == end)
             continue;
         state rest = identity();

@@ -4,6 +4,7 @@
 
 #define FUNCTION static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 64")
+#define UNROLLED_ON_GPU _Pragma("GCC unroll 1")
 #define NARROWEST_LANE_BYTES 1
 #define HAS_FLOAT_MAXIMUM 0
 
@@ -60,11 +61,15 @@
         (__typeof__(chosen_))(((bits_)chosen_ & mask_) | ((bits_)(otherwise) & ~mask_)); \
     })
 
-#define PICK_EACH(a, comparison, b)                                                        \
-    ({                                                                                     \
-        __auto_type a_ = (a);                                                              \
-        __auto_type b_ = (b);                                                              \
-        EACH_LANE(__typeof__(a_), a_[lane_] comparison b_[lane_] ? a_[lane_] : b_[lane_]); \
+/* Only integers up to 32 bits have a minimum and maximum instruction that compilers will pick. */
+#define PICK_EACH(a, comparison, b)                                                            \
+    ({                                                                                         \
+        __auto_type a_ = (a);                                                                  \
+        __auto_type b_ = (b);                                                                  \
+        __builtin_choose_expr(                                                                 \
+            sizeof a_[0] <= 4 && !__builtin_types_compatible_p(__typeof__(a_), f32_lanes),     \
+            EACH_LANE(__typeof__(a_), a_[lane_] comparison b_[lane_] ? a_[lane_] : b_[lane_]), \
+            SELECT(a_ comparison b_, a_, b_));                                                 \
     })
 #define LARGER(a, b) PICK_EACH(a, >, b)
 #define SMALLER(a, b) PICK_EACH(a, <, b)

@@ -3,6 +3,7 @@
 
 #define FUNCTION WARP_FUNCTION
 #define UNROLLED WARP_UNROLL
+#define UNROLLED_ON_GPU WARP_UNROLL /* where only that keeps an array in registers */
 #define NARROWEST_LANE_BYTES 4
 #define HAS_FLOAT_MAXIMUM 1
 
