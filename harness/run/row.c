@@ -62,6 +62,8 @@ void row_add_verdict(cJSON *row, const verdict *checked) {
 
 double row_add_time(cJSON *row, const series *timed) {
     median_estimate estimate = median_with_interval(timed->samples_ns, timed->sample_count);
+    if (!(estimate.median > 0))
+        return estimate.median;
     cJSON *time = cJSON_AddObjectToObject(row, "time_ns");
     cJSON_AddNumberToObject(time, "median", estimate.median);
     cJSON_AddNumberToObject(time, "low", estimate.low);

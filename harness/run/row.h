@@ -14,7 +14,8 @@ void row_conclude(cJSON *row, const bench_case *bench, row_status status, const 
 
 /* Hashes, errors and non-finite values. */
 void row_add_verdict(cJSON *row, const verdict *checked);
-/* time_ns and dropped_samples; gives the median. */
+/* time_ns and dropped_samples; gives the median. Adds nothing if the clock could not tell that from
+ * zero. */
 double row_add_time(cJSON *row, const series *timed);
 /* Keeps the worst over all the launches added. */
 warp_status row_add_resources(cJSON *row, const warp_device *device, const warp_kernel *kernel,

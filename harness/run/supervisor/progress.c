@@ -8,8 +8,7 @@
 static const double redraw_ns = 0.1 * NS_PER_S;
 
 progress progress_begin(const char *site) {
-    return (progress){
-        .site = site, .began_ns = clock_now_ns(), .wanted = terminal_is_interactive(stderr)};
+    return (progress){.site = site, .wanted = terminal_is_interactive(stderr)};
 }
 
 void progress_draw(progress *line, const job_list *list) {
@@ -24,8 +23,12 @@ void progress_draw(progress *line, const job_list *list) {
     }
     progress_clear(line);
     terminal_print(stderr, TONE_PLAIN, "%s: %zu of %zu", line->site, done_count, list->count);
-    if (done > 0) {
-        double left_s = ceil((now_ns - line->began_ns) / NS_PER_S * left / done);
+    if (line->paced_from_weight == 0) {
+        line->paced_from_ns = now_ns;
+        line->paced_from_weight = done;
+    } else if (done > line->paced_from_weight) {
+        double paced_s = (now_ns - line->paced_from_ns) / NS_PER_S;
+        double left_s = ceil(paced_s * left / (done - line->paced_from_weight));
         bool in_minutes = left_s > 120;
         fprintf(stderr, ", about %.0f %s left", in_minutes ? left_s / 60 : left_s,
                 in_minutes ? "min" : "s");

@@ -6,7 +6,9 @@
 
 typedef struct progress {
     const char *site;
-    double began_ns, drawn_ns;
+    double drawn_ns;
+    /* The pace counts from the first finished row, which has waited for probes and compilers. */
+    double paced_from_ns, paced_from_weight;
     bool wanted, visible;
 } progress;
 

@@ -69,6 +69,7 @@ const outcome *session_finish(pid_t started) {
     latest.code = process_wait(started);
     latest.out = text_copy(scratch_read("stdout"));
     latest.err = text_copy(scratch_read("stderr"));
+    assert_lacks(latest.err, "Sanitizer"); /* a worker's report sets no exit code */
     if (access("results.json", F_OK) == 0)
         assert_int_equal(json_read_file("results.json", FILE_LIMIT_BYTES, &latest.document),
                          WARP_OK);

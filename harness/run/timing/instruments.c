@@ -15,7 +15,7 @@ static bool on_gpu(const instruments *tools) {
 }
 
 static warp_status find_cpu_kernels(instruments *tools) {
-    static const char *const names[] = {"read_plain", "read_ahead", "read_4_streams",
+    static const char *const names[] = {"read_4_streams", "read_plain", "read_ahead",
                                         "read_8_streams_ahead"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         reader *how = &tools->readers[tools->reader_count++];

@@ -26,7 +26,7 @@ typedef struct instruments {
     warp_kernel *empty;
     warp_kernel *hold;               /* NULL on cpu */
     warp_kernel *touch, *drop_lines; /* NULL except on cpu */
-    reader readers[MAX_READERS];
+    reader readers[MAX_READERS];     /* the first is a good one anywhere, and does the sweeps */
     size_t reader_count;
     void *sink;
     memory_range sweep; /* read to empty the caches; allocated when first needed */
