@@ -5,3 +5,7 @@ target_sources(warp PRIVATE
   instruction.c lanes.c launch.c memory.c ordering.c races.c scheduler.c shadow.c source_lines.c
   traffic.c)
 target_link_libraries(warp PRIVATE ${BOOST_CONTEXT_LIBRARY})
+
+if(REDUCE_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -111,8 +111,8 @@ static size_t next_piece(const char *address, size_t bytes) {
 
 /* A struct's padding need never have been written, so a copy of one needs only some written part.
  */
-void plain_read(const char *address, size_t bytes, size_t alignment) {
-    region *memory = access_locate(running.thread->warp->block, address, bytes, alignment, "load");
+void plain_read(const char *address, size_t bytes) {
+    region *memory = access_locate(running.thread->warp->block, address, bytes, 1, "load");
     const size_t start = (size_t)(address - memory->base);
     bool all_unwritten = memory->shared_name != NULL;
     for (size_t done = 0, piece; done < bytes; done += piece) {
@@ -126,8 +126,8 @@ void plain_read(const char *address, size_t bytes, size_t alignment) {
         access_require_written(memory, start, next_piece(address, bytes));
 }
 
-void plain_write(const char *address, size_t bytes, size_t alignment) {
-    region *memory = access_locate(running.thread->warp->block, address, bytes, alignment, "store");
+void plain_write(const char *address, size_t bytes) {
+    region *memory = access_locate(running.thread->warp->block, address, bytes, 1, "store");
     for (size_t done = 0, piece; done < bytes; done += piece) {
         piece = next_piece(address + done, bytes - done);
         traffic_record(memory, address + done, piece, true);

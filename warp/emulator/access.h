@@ -11,7 +11,7 @@ void access_require_space(const region *memory, bool shared);
 void access_require_written(const region *memory, size_t offset, size_t bytes);
 
 /* Accesses through plain pointers, as the compiler reports them. */
-void plain_read(const char *address, size_t bytes, size_t alignment);
-void plain_write(const char *address, size_t bytes, size_t alignment);
+void plain_read(const char *address, size_t bytes);
+void plain_write(const char *address, size_t bytes);
 
 #endif

@@ -15,10 +15,10 @@
 
 /* The sanitizers' calls come to the emulator, which also walks the frame pointers. The errors are
  * those that a GPU's C++ compiler would give. */
-#define COMMON_OPTIONS(lanes)                                                           \
-    "-DWARP_EMULATED_LANES=" #lanes, "-std=gnu11", "-g1", "-ffp-contract=off",          \
-        "-fsanitize=thread", "-fsanitize-coverage=trace-pc", "-fno-omit-frame-pointer", \
-        "-fno-stack-protector", "-Werror=implicit-function-declaration",                \
+#define COMMON_OPTIONS(lanes)                                                                     \
+    "-DWARP_EMULATED_LANES=" #lanes, "-std=gnu11", "-g1", "-ffp-contract=off",                    \
+        "-fsanitize=thread,alignment", "-fsanitize-coverage=trace-pc", "-fno-omit-frame-pointer", \
+        "-fno-stack-protector", "-Werror=implicit-function-declaration",                          \
         "-Werror=incompatible-pointer-types", "-Werror=int-conversion"
 /* Lanes have diverged if they wait at different calls, so no pass may copy a call into two paths.
  * gcc lets those passes be turned off one by one. */

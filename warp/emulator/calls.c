@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#define CALLER() (*(const frame *)__builtin_frame_address(0))
-
 __attribute__((noinline)) static void report_runaway(frame caller) {
     instruction_enter(caller);
     if (running.steps_left)
@@ -25,58 +23,68 @@ static void step(void) {
         report_runaway(CALLER());
 }
 
-typedef void plain_check(const char *address, size_t bytes, size_t alignment);
+/* UndefinedBehaviorSanitizer's description of a pointer's use. */
+typedef struct pointer_check {
+    const char *file;
+    uint32_t line, column;
+    const void *type;
+    uint8_t log2_alignment;
+} pointer_check;
+
+static void misaligned(const pointer_check *check, uintptr_t address) {
+    const size_t alignment = (size_t)1 << check->log2_alignment;
+    ENTER_INSTRUCTION();
+    FAULT("misaligned: a pointer %zu bytes past a multiple of %zu, which its type needs",
+          (size_t)(address % alignment), alignment);
+}
+
+typedef void plain_check(const char *address, size_t bytes);
 
 __attribute__((noinline)) static void watch_nonlocal(plain_check *check, const char *address,
-                                                     size_t bytes, size_t alignment, frame caller) {
+                                                     size_t bytes, frame caller) {
     if (bytes == 0 || is_in_module(address))
         return;
     instruction_enter(caller);
-    check(address, bytes, alignment);
+    check(address, bytes);
 }
 
-/* Most of what the compiler reports is a thread's own variables, or the kernel's constants. */
-#define WATCH(check, address, bytes, alignment)       \
+/* Most of what the compiler reports is a thread's own variables. */
+#define WATCH(check, address, bytes)                  \
     ((uintptr_t)(address)-running.stack < STACK_BYTES \
          ? (void)0                                    \
-         : watch_nonlocal(check, address, bytes, alignment, CALLER()))
+         : watch_nonlocal(check, address, bytes, CALLER()))
 
-#define DEFINE_HANDLER(name, check, bytes, alignment) \
-    static void name(const char *address) {           \
-        WATCH(check, address, bytes, alignment);      \
+#define DEFINE_HANDLERS(bytes)                       \
+    static void read_##bytes(const char *address) {  \
+        WATCH(plain_read, address, bytes);           \
+    }                                                \
+    static void write_##bytes(const char *address) { \
+        WATCH(plain_write, address, bytes);          \
     }
-/* gcc reports any 16-byte struct that is aligned to 8 as a 16-byte access. */
-#define DEFINE_HANDLERS(verb)                           \
-    DEFINE_HANDLER(verb##_1, plain_##verb, 1, 1)        \
-    DEFINE_HANDLER(verb##_2, plain_##verb, 2, 2)        \
-    DEFINE_HANDLER(verb##_4, plain_##verb, 4, 4)        \
-    DEFINE_HANDLER(verb##_8, plain_##verb, 8, 8)        \
-    DEFINE_HANDLER(verb##_16, plain_##verb, 16, 8)      \
-    DEFINE_HANDLER(verb##_packed_2, plain_##verb, 2, 1) \
-    DEFINE_HANDLER(verb##_packed_4, plain_##verb, 4, 1) \
-    DEFINE_HANDLER(verb##_packed_8, plain_##verb, 8, 1) \
-    DEFINE_HANDLER(verb##_packed_16, plain_##verb, 16, 1)
-DEFINE_HANDLERS(read)
-DEFINE_HANDLERS(write)
+DEFINE_HANDLERS(1)
+DEFINE_HANDLERS(2)
+DEFINE_HANDLERS(4)
+DEFINE_HANDLERS(8)
+DEFINE_HANDLERS(16)
 
 static void read_range(const char *address, size_t bytes) {
-    WATCH(plain_read, address, bytes, 1);
+    WATCH(plain_read, address, bytes);
 }
 
 static void write_range(const char *address, size_t bytes) {
-    WATCH(plain_write, address, bytes, 1);
+    WATCH(plain_write, address, bytes);
 }
 
 /* The source may be the launch's parameters, on their way to the thread's stack. */
 static void *copy(char *to, const char *from, size_t bytes) {
     if (from != running.launch->params)
-        WATCH(plain_read, from, bytes, 1);
-    WATCH(plain_write, to, bytes, 1);
+        WATCH(plain_read, from, bytes);
+    WATCH(plain_write, to, bytes);
     return memmove(to, from, bytes);
 }
 
 static void *fill(char *to, int value, size_t bytes) {
-    WATCH(plain_write, to, bytes, 1);
+    WATCH(plain_write, to, bytes);
     return memset(to, value, bytes);
 }
 

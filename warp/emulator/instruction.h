@@ -10,8 +10,11 @@ typedef struct frame {
     const char *return_address;
 } frame;
 
-/* Sets the running thread's `at`. Only for functions that a kernel calls directly. */
-#define ENTER_INSTRUCTION() instruction_enter(*(const frame *)__builtin_frame_address(0))
+/* These two are only for functions that a kernel calls directly. */
+#define CALLER() (*(const frame *)__builtin_frame_address(0))
+#define ENTER_INSTRUCTION() instruction_enter(CALLER())
+
+/* Sets the running thread's `at`. */
 void instruction_enter(frame innermost);
 
 /* NULL if the launch had too many to number. */

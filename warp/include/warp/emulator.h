@@ -20,11 +20,12 @@
 /* The primitives' own code needs no watching, and compiles and runs faster without. It cannot then
  * be inlined into code that is watched, so the smallest functions are WARP_INLINE instead. */
 #if defined(__clang__)
-#define WARP_INTERNAL WARP_FUNCTION __attribute__((no_sanitize("thread", "coverage")))
+#define WARP_INTERNAL WARP_FUNCTION __attribute__((no_sanitize("thread", "alignment", "coverage")))
 #elif __has_attribute(no_sanitize_coverage)
-#define WARP_INTERNAL WARP_FUNCTION __attribute__((no_sanitize("thread"), no_sanitize_coverage))
+#define WARP_INTERNAL \
+    WARP_FUNCTION __attribute__((no_sanitize("thread", "alignment"), no_sanitize_coverage))
 #else
-#define WARP_INTERNAL WARP_FUNCTION __attribute__((no_sanitize("thread")))
+#define WARP_INTERNAL WARP_FUNCTION __attribute__((no_sanitize("thread", "alignment")))
 #endif
 
 /* ---- The way into the emulator ----

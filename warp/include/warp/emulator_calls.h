@@ -71,28 +71,29 @@ typedef struct warp_emulated_kernel {
     X(warp_f64, warp_sqrt_f64, (warp_f64 value))                                                   \
     X(warp_f32, warp_exp2_f32, (warp_f32 exponent))
 
-/* X(symbol, handler): the calls that the C compiler plants under -fsanitize=thread and
+/* X(symbol, handler): the calls that the C compiler plants under -fsanitize and
  * -fsanitize-coverage, which show the emulator plain accesses through pointers, and loops. */
-#define WARP_COMPILER_CALLS(X)        \
-    X(__sanitizer_cov_trace_pc, step) \
-    WARP_ACCESS_CALLS(X, read)        \
-    WARP_ACCESS_CALLS(X, write)       \
-    X(memcpy, copy)                   \
-    X(memmove, copy)                  \
-    X(memset, fill)                   \
-    X(__tsan_memcpy, copy)            \
-    X(__tsan_memmove, copy)           \
+#define WARP_COMPILER_CALLS(X)                     \
+    X(__sanitizer_cov_trace_pc, step)              \
+    WARP_ACCESS_CALLS(X, read)                     \
+    WARP_ACCESS_CALLS(X, write)                    \
+    X(__ubsan_handle_type_mismatch_v1, misaligned) \
+    X(memcpy, copy)                                \
+    X(memmove, copy)                               \
+    X(memset, fill)                                \
+    X(__tsan_memcpy, copy)                         \
+    X(__tsan_memmove, copy)                        \
     X(__tsan_memset, fill)
-#define WARP_ACCESS_CALLS(X, verb)                   \
-    X(__tsan_##verb##1, verb##_1)                    \
-    X(__tsan_##verb##2, verb##_2)                    \
-    X(__tsan_##verb##4, verb##_4)                    \
-    X(__tsan_##verb##8, verb##_8)                    \
-    X(__tsan_##verb##16, verb##_16)                  \
-    X(__tsan_unaligned_##verb##2, verb##_packed_2)   \
-    X(__tsan_unaligned_##verb##4, verb##_packed_4)   \
-    X(__tsan_unaligned_##verb##8, verb##_packed_8)   \
-    X(__tsan_unaligned_##verb##16, verb##_packed_16) \
+#define WARP_ACCESS_CALLS(X, verb)            \
+    X(__tsan_##verb##1, verb##_1)             \
+    X(__tsan_##verb##2, verb##_2)             \
+    X(__tsan_##verb##4, verb##_4)             \
+    X(__tsan_##verb##8, verb##_8)             \
+    X(__tsan_##verb##16, verb##_16)           \
+    X(__tsan_unaligned_##verb##2, verb##_2)   \
+    X(__tsan_unaligned_##verb##4, verb##_4)   \
+    X(__tsan_unaligned_##verb##8, verb##_8)   \
+    X(__tsan_unaligned_##verb##16, verb##_16) \
     X(__tsan_##verb##_range, verb##_range)
 
 #define WARP_DECLARE_CALL(result, name, parameters) result name parameters;
