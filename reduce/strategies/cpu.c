@@ -7,11 +7,12 @@
 
 enum {
     DEFAULT_UNROLL = 8,
+    LONG_UNROLL = 16,
     THREAD_BYTES = 256 * 1024, /* the least input that is worth waking a thread for */
     PART_BYTES = 16 * 1024,
     BLOCKS_FOR_EACH_THREAD = 8,   /* so that a delayed thread holds up little */
     TILE_STATE_BYTES = 16 * 1024, /* half of an L1 cache */
-    SHORT_ROW_MAX_LENGTH = 32,
+    GATHERED_ROW_MAX_LENGTH = 16,
     LONG_ROW = 128, /* from here on, finishing an output costs little beside reading it */
     FOLDED_ROWS_THAT_PAY = 16,
     FOLDED_MAX_VECTORS_UNFOLDED = 2,
@@ -49,12 +50,14 @@ static void choose_walk(const job *work, recipe *chosen) {
             return;
         }
     }
-    if (layout_has_dense_rows(shape) && shape->kept.count >= lanes &&
-        along->length <= smaller(2 * lanes, SHORT_ROW_MAX_LENGTH))
-        chosen->length = along->length;
-    else if (along->length >= lanes &&
-             (shape->kept.count < lanes / 2 || !layout_prefers_columns(shape)))
+    bool many_rows = shape->kept.count >= lanes;
+    if (along->length >= lanes && (shape->kept.count < lanes / 2 || !layout_prefers_columns(shape)))
         chosen->walk = ROWS;
+    if (many_rows && layout_has_dense_rows(shape) && along->length < LONG_ROW) {
+        chosen->length = along->length;
+        if (along->length % lanes && along->length < smaller(2 * lanes, GATHERED_ROW_MAX_LENGTH))
+            chosen->walk = GATHER;
+    }
 }
 
 static int64_t tiles_across(const job *work, const recipe *chosen, const layout *shape) {
@@ -108,8 +111,11 @@ static warp_status choose_scalar(const job *work, recipe *chosen) {
 
 static warp_status choose_vectors(const job *work, int64_t threads, recipe *chosen) {
     chosen->sizes.line = asked_or(work->asked.line, choose_lanes(work));
-    chosen->sizes.unroll = asked_or(work->asked.unroll, DEFAULT_UNROLL);
     choose_walk(work, chosen);
+    /* A state larger than one of the hot lanes costs enough for each tile to pay for longer ones.
+     */
+    bool long_tiles = chosen->walk == ROWS && work->state_bytes > work->hot_lane_bytes;
+    chosen->sizes.unroll = asked_or(work->asked.unroll, long_tiles ? LONG_UNROLL : DEFAULT_UNROLL);
     return finish_choice(work, threads, chosen);
 }
 

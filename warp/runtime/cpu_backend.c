@@ -12,17 +12,17 @@
 
 enum { ALIGNMENT_BYTES = 256, HUGE_PAGE_BYTES = 2 << 20, CACHE_LINE_BYTES = 64 };
 
-static const char *const options[] = {"-std=gnu11",
-                                      "-O2",
-                                      ISA_OPTIONS,
-                                      "-ffp-contract=off",
-                                      "-fno-math-errno",
-                                      "-fno-strict-aliasing",
-                                      "-fno-semantic-interposition",
-                                      "-fno-stack-protector",
-                                      "-Werror=implicit-function-declaration",
-                                      "-Wno-psabi",
-                                      NULL};
+#define COMMON_OPTIONS                                                                 \
+    "-std=gnu11", "-O2", ISA_OPTIONS, "-ffp-contract=off", "-fno-math-errno",          \
+        "-fno-strict-aliasing", "-fno-semantic-interposition", "-fno-stack-protector", \
+        "-Werror=implicit-function-declaration", "-Wno-psabi"
+
+static const char *const options[] = {COMMON_OPTIONS, NULL};
+/* Only GCC 12 and later on x86 know these. Without them it copies wide vectors in pieces that stall
+ * the loads that follow, and does not interleave independent chains. */
+static const char *const tuned_options[] = {COMMON_OPTIONS,     "-mmove-max=512",
+                                            "-mstore-max=512",  "-fschedule-insns",
+                                            "-fsched-pressure", NULL};
 
 static int cpu_count(void) {
     return 1;
@@ -31,7 +31,7 @@ static int cpu_count(void) {
 static warp_status cpu_open(warp_device *device) {
     warp_device_info *info = &device->info;
     cpu_topology *topology = NULL;
-    WARP_TRY(host_compiler_identify(device, options));
+    WARP_TRY(host_compiler_identify(device, tuned_options));
     WARP_TRY(cpu_topology_open(info, &topology));
     device->state = topology;
     device->features = feature_bit(WARP_FEATURE_TIMING);
@@ -65,6 +65,8 @@ static void cpu_free(warp_device *device, void *memory) {
 
 static warp_status cpu_compile(warp_device *device, const warp_source *source, warp_blob *image) {
     (void)device;
+    if (host_compiler_build(source, tuned_options, image) == WARP_OK)
+        return WARP_OK;
     return host_compiler_build(source, options, image);
 }
 

@@ -45,7 +45,7 @@ FUNCTION state fold_row(const reduce_params *params, const element *row, range p
         const element *span = row + span_offset(params, found.quotient);
         long long at = found.remainder;
         long long span_position = position - at;
-        long long end = smaller(length.value, positions.end - span_position);
+        long long end = LENGTH ? LENGTH : smaller(length.value, positions.end - span_position);
         position = span_position + end;
 
         state folded = levels[0]; /* in registers, unlike the levels */
@@ -60,7 +60,9 @@ FUNCTION state fold_row(const reduce_params *params, const element *row, range p
         levels[0] = folded;
         if (at == end)
             continue;
-        state rest = identity();
+        /* Many spans must still lengthen a rounding chain by one each. */
+        const bool apart = ROUNDS && REDUCED_RANK > 1;
+        state rest = apart ? identity() : folded;
 #define ABSORB_IF_LEFT(count)                                                \
     if ((count) < UNROLL && at + (count)*LANES <= end) {                     \
         rest = absorb_vectors(params, rest, span, span_position, at, count); \
@@ -73,8 +75,8 @@ FUNCTION state fold_row(const reduce_params *params, const element *row, range p
 #undef ABSORB_IF_LEFT
         if (at < end)
             rest = absorb_tail(params, rest, span, span_position, end, end - at);
-        levels[0] = merge(levels[0], rest);
-        if (REDUCED_RANK > 1)
+        levels[0] = apart ? merge(folded, rest) : rest;
+        if (apart)
             cascade_carry(levels, 1, ++steps);
     }
     return cascade_total(levels, 1);
@@ -86,7 +88,8 @@ FUNCTION long long rows_of_item(const reduce_params *params, long long item) {
 
 FUNCTION void fold_item(const reduce_params *params, long long item, long long part,
                         state *states) {
-    range positions = part_of(params, part, params->reduced_count, UNROLL * LANES);
+    range positions =
+        part_of(params, part, LENGTH ? LENGTH : params->reduced_count, UNROLL * LANES);
     for (long long row = 0; row < rows_of_item(params, item); row++) {
         const element *start = params->input;
         start += kept_place(params, item * LANES + row).input;

@@ -23,6 +23,25 @@
         each_;                                      \
     })
 
+/* Hides how a vector was made. Otherwise GCC follows a chain of EACH_LANE lane by lane, and may
+ * never put it back together. */
+#if defined(__x86_64__) && !defined(__clang__)
+#define VECTOR_REGISTER "+v"
+#elif defined(__aarch64__) && !defined(__clang__)
+#define VECTOR_REGISTER "+w"
+#endif
+#ifdef VECTOR_REGISTER
+#define SETTLED(vector)                                              \
+    ({                                                               \
+        __auto_type settled_ = (vector);                             \
+        if (sizeof settled_ >= 8 && sizeof settled_ <= VECTOR_BYTES) \
+            __asm__("" : VECTOR_REGISTER(settled_));                 \
+        settled_;                                                    \
+    })
+#else
+#define SETTLED(vector) (vector)
+#endif
+
 #define SPLAT(type, scalar) ((__typeof__(((type){0})[0]))(scalar) - (type){0})
 
 /* GCC widens half a register in four instructions unless it is asked lane by lane. */
@@ -62,14 +81,15 @@
     })
 
 /* Only integers up to 32 bits have a minimum and maximum instruction that compilers will pick. */
-#define PICK_EACH(a, comparison, b)                                                            \
-    ({                                                                                         \
-        __auto_type a_ = (a);                                                                  \
-        __auto_type b_ = (b);                                                                  \
-        __builtin_choose_expr(                                                                 \
-            sizeof a_[0] <= 4 && !__builtin_types_compatible_p(__typeof__(a_), f32_lanes),     \
-            EACH_LANE(__typeof__(a_), a_[lane_] comparison b_[lane_] ? a_[lane_] : b_[lane_]), \
-            SELECT(a_ comparison b_, a_, b_));                                                 \
+#define PICK_EACH(a, comparison, b)                                                        \
+    ({                                                                                     \
+        __auto_type a_ = (a);                                                              \
+        __auto_type b_ = (b);                                                              \
+        __builtin_choose_expr(                                                             \
+            sizeof a_[0] <= 4 && !__builtin_types_compatible_p(__typeof__(a_), f32_lanes), \
+            SETTLED(EACH_LANE(__typeof__(a_),                                              \
+                              a_[lane_] comparison b_[lane_] ? a_[lane_] : b_[lane_])),    \
+            SELECT(a_ comparison b_, a_, b_));                                             \
     })
 #define LARGER(a, b) PICK_EACH(a, >, b)
 #define SMALLER(a, b) PICK_EACH(a, <, b)

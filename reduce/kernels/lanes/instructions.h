@@ -31,6 +31,18 @@ FUNCTION bool any_mask_set(const void *mask, unsigned bytes) {
     return __builtin_expect(CHUNK_IS_SET(all) != 0, 0);
 }
 
+/* x86's float maximum is exactly a > b ? a : b, which GCC does not see in vectors. */
+#if defined(__AVX__) && LANES == 8
+#define f32_at_least __builtin_ia32_maxps256
+#else
+#define f32_at_least LARGER
+#endif
+#if defined(__AVX__) && LANES == 4
+#define f64_at_least __builtin_ia32_maxpd256
+#else
+#define f64_at_least LARGER
+#endif
+
 /* x86 converts halves 16, 8 or 4 at a time; `half_chunk` is the argument that each form takes. */
 #if defined(__AVX512F__) && LANES >= 16
 #define HALF_CHUNK 16

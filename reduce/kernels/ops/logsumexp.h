@@ -15,19 +15,26 @@ FUNCTION real logsumexp_shift(real peak) {
     return SELECT(peak == -REAL_INFINITY, REAL_SPLAT(0), peak);
 }
 
-FUNCTION logsumexp_state logsumexp_absorb(logsumexp_state state, tile elements) {
-    real peak = real_of(elements.at[0]);
+FUNCTION real logsumexp_peak(real peak, tile elements, bool keeps_nan) {
+    real highest = real_of(elements.at[0]);
     UNROLLED
     for (int j = 1; j < elements.count; j++)
-        peak = real_maximum(peak, real_of(elements.at[j]));
-    peak = real_maximum(peak, state.peak);
+        highest = keeps_nan ? real_maximum(highest, real_of(elements.at[j]))
+                            : real_at_least(real_of(elements.at[j]), highest);
+    return real_maximum(highest, peak);
+}
 
+/* Where a maximum that keeps NaN is dear, a NaN shows in the sum first. */
+FUNCTION logsumexp_state logsumexp_absorb(logsumexp_state state, tile elements) {
+    real peak = logsumexp_peak(state.peak, elements, HAS_REAL_INSTRUCTIONS);
     real shift = logsumexp_shift(peak);
     real added = REAL_SPLAT(0);
     UNROLLED
     for (int j = 0; j < elements.count; j++)
         added += exp_of_nonpositive(real_of(elements.at[j]) - shift);
     state.sum = real_fma(state.sum, exp_of_nonpositive(state.peak - shift), added);
+    if (!HAS_REAL_INSTRUCTIONS && ANY_LANE(added != added))
+        peak = logsumexp_peak(peak, elements, true);
     state.peak = peak;
     return state;
 }

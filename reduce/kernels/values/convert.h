@@ -27,6 +27,8 @@ FUNCTION OF(TO, value) CONVERSION(OF(FROM, value) value) {
     return (to)f64_to_odd_f32(CONVERT(f64_lanes, (from)value));
 #elif OF(TO, KIND) == KIND_FLOAT && OF(TO, BYTES) == 2 && OF(FROM, BYTES) == 8
     return (to)f64_to_odd_f32((from)value);
+#elif OF(TO, KIND) == KIND_FLOAT && OF(FROM, KIND) != KIND_FLOAT && OF(FROM, BYTES) < 4
+    return CONVERT(to, CONVERT(i32_lanes, (from)value)); /* the one that has an instruction */
 #else
     return CONVERT(to, (from)value);
 #endif

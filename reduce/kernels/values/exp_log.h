@@ -1,23 +1,22 @@
-/* The exponential and logarithm over the ranges that logsumexp needs, each within 2 ulps. */
+/* The exponential and logarithm over the ranges that logsumexp needs. */
 #include "values/real.h"
 
 #define LOG2_E REAL_SPLAT(1.4426950408889634)
 #define LN_2 0.6931471805599453
 #define EXPONENT_SHIFT OF(CARRIER, FRACTION_BITS)
+#define EXPONENT_BIAS REAL_SPLAT(BY_PRECISION(127, 1023))
 /* Adding this rounds a number to an integer, and leaves it in the low bits. */
 #define ROUNDING_BIAS REAL_SPLAT(BY_PRECISION(0x1.8p23, 0x1.8p52))
 
-/* For x <= 0. A result too small to change a sum that holds 1 is only roughly right. */
+/* For x <= 0 or NaN. It errs by about 2 + |x| ulps: small results matter little in a sum that
+ * holds a 1. */
 FUNCTION real exp_of_nonpositive(real x) {
-#if HAS_FLOAT_MAXIMUM && OF(REAL, BYTES) < 8
+#if HAS_REAL_INSTRUCTIONS
     return f32_exp2(x * LOG2_E);
 #else
-    const double ln2_head = BY_PRECISION(0x1.62e4p-1, 0x1.62e42fefp-1);
-    const double ln2_tail = BY_PRECISION(1.4286068203094173e-06, 7.440617110012397e-11);
-    x = LARGER(x, REAL_SPLAT(BY_PRECISION(-60, -300)));
-    real biased = real_fma(x, LOG2_E, ROUNDING_BIAS);
-    real twos = biased - ROUNDING_BIAS;
-    real rest = real_fma(twos, REAL_SPLAT(-ln2_tail), real_fma(twos, REAL_SPLAT(-ln2_head), x));
+    x = real_at_least(REAL_SPLAT(BY_PRECISION(-60, -300)), x);
+    real biased = real_fma(x, LOG2_E, ROUNDING_BIAS + EXPONENT_BIAS);
+    real rest = real_fma(biased - (ROUNDING_BIAS + EXPONENT_BIAS), REAL_SPLAT(-LN_2), x);
 
     /* The Taylor series, by Horner's rule. */
     const int degree = BY_PRECISION(6, 13);
@@ -28,7 +27,7 @@ FUNCTION real exp_of_nonpositive(real x) {
         factorial /= power;
         series = real_fma(series, rest, REAL_SPLAT(1 / factorial));
     }
-    return real_from_bits(real_to_bits(series) + (real_to_bits(biased) << EXPONENT_SHIFT));
+    return series * real_from_bits(real_to_bits(biased) << EXPONENT_SHIFT);
 #endif
 }
 

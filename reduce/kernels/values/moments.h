@@ -40,7 +40,8 @@ FUNCTION moments_state moments_merge(moments_state a, moments_state b) {
     }
     real count = a.count + b.count;
     real gap = (b.pivot - a.pivot) + (b.offset - a.offset);
-    real step = gap / LARGER(count, REAL_SPLAT(1));
+    real step =
+        gap * (REAL_SPLAT(1) / LARGER(count, REAL_SPLAT(1))); /* divides off the critical path */
 
     /* Moving the heavier mean keeps the move, and so its rounding error, small. */
     real pivot = SELECT(a.count >= b.count, a.pivot, b.pivot);
@@ -58,18 +59,22 @@ FUNCTION moments_state moments_of_tile(tile elements, real scale) {
     moments.count = REAL_SPLAT(elements.count);
     moments.scale = scale;
     moments.pivot = real_of(elements.at[0]) * scale;
-    real from_pivot[MAX_TILE];
+    /* Even and odd elements go to sums of their own, which halves the wait for each pass. */
+    real from_pivot[MAX_TILE], sums[2], squares[2];
     UNROLLED
     for (int j = 0; j < elements.count; j++) {
         from_pivot[j] = real_of(elements.at[j]) * scale - moments.pivot;
-        moments.offset = j ? moments.offset + from_pivot[j] : from_pivot[j];
+        sums[j % 2] = j < 2 ? from_pivot[j] : sums[j % 2] + from_pivot[j];
     }
-    moments.offset *= REAL_SPLAT(1.0 / elements.count);
+    moments.offset =
+        (elements.count > 1 ? sums[0] + sums[1] : sums[0]) * REAL_SPLAT(1.0 / elements.count);
     UNROLLED
     for (int j = 0; j < elements.count; j++) {
         real deviation = from_pivot[j] - moments.offset;
-        moments.squares = real_fma(deviation, deviation, moments.squares);
+        squares[j % 2] =
+            j < 2 ? deviation * deviation : real_fma(deviation, deviation, squares[j % 2]);
     }
+    moments.squares = elements.count > 1 ? squares[0] + squares[1] : squares[0];
     return moments;
 }
 
