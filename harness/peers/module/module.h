@@ -47,6 +47,7 @@ typedef struct peer_plan {
 /* plan.c: `context` is a peer_plan. */
 warp_status plan_execute(void *context, const void *input, void *const *outputs,
                          warp_stream stream);
+int64_t plan_extra_chain(const peer_plan *plan);
 
 /* choose.c: sets the call and its scratch, timing the calls where several apply. */
 warp_status choose_call(peer_plan *plan);

@@ -51,6 +51,12 @@ static warp_status plan_compile(warp_device *device, const reduce_problem *probl
     return instantiate(&(peer_plan){.device = device, .problem = *problem});
 }
 
+/* Never 0: a variance's running mean is rounded at each level of the tree too. */
+int64_t plan_extra_chain(const peer_plan *plan) {
+    enum { TREE_LEVELS = 32 };
+    return plan->layout.length / plan->call->sharers + TREE_LEVELS;
+}
+
 static void plan_destroy(void *context) {
     peer_plan *plan = context;
     if (plan)
@@ -75,7 +81,7 @@ static warp_status plan_create(warp_device *device, const reduce_problem *proble
              version / 100000, version / 100 % 1000, version % 100,
              plan->call ? plan->call->name : "compiled");
     info->repeatable = true;
-    info->extra_chain = plan->call ? plan->layout.length / plan->call->sharers : 0;
+    info->extra_chain = plan->call ? plan_extra_chain(plan) : 0;
     return WARP_OK;
 }
 

@@ -28,6 +28,7 @@ static const char CASES[] =
     "{'op': '" EVERY_OP "', 'dtype': 'i8', 'shape': [[300, 3], [40, 100], [3, 5000]], 'axes': [1]},"
     "{'op': 'mean+var+max', 'dtype': 'f16', 'shape': [3, 70001], 'axes': [1],"
     " 'strides': [70010, -1], 'offset': 70000},"
+    "{'op': 'var+argmax', 'shape': [5000, 10], 'axes': [1]},"
     "{'op': 'sum', 'shape': [[1], [1000], [100003]]},"
     "{'op': 'min', 'dtype': 'f16', 'shape': [50, 99], 'axes': [0]},"
     "{'op': 'argmax', 'dtype': 'u16', 'shape': [100003]}]}";
@@ -43,7 +44,7 @@ static void check_each_call(const bench_case *bench, peer_plan *plan) {
         subject callee = {.execute = plan_execute,
                           .context = plan,
                           .repeatable = true,
-                          .extra_chain = plan->layout.length / plan->call->sharers,
+                          .extra_chain = plan_extra_chain(plan),
                           .ordinary_values_only = true};
         verdict result;
         warp_status status;
