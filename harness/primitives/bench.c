@@ -1,4 +1,4 @@
-/* Finding, compiling and timing a primitive. All those of one type and line share a module. */
+/* Finding, compiling and timing a primitive. */
 #include "primitives/bench.h"
 
 #include "primitives/trials.h"
@@ -13,7 +13,8 @@ extern const size_t primitive_files_count;
 enum { LATENCY_REPEATS = 4096, THROUGHPUT_REPEATS = 256 };
 
 static const primitive_entry entries[] = {
-#define ENTRY(name, signature, model, detail) {#name, model_##model, SIGNATURE_##signature, detail},
+#define ENTRY(name, signature, model, detail) \
+    {#name, "X(" #name ", " #signature ", , )", model_##model, SIGNATURE_##signature, detail},
     PRIMITIVES(ENTRY)
 #undef ENTRY
 };
@@ -36,10 +37,18 @@ static warp_status find_kernel(primitive_bench *primitive, const char *job, warp
     return status;
 }
 
+/* The primitives of one type and line share a module, to save starting the compiler for each. But
+ * GPU compilers unroll every line in full, and would take half a minute over 16 elements. */
+static bool shares_module(const primitive_bench *primitive) {
+    return primitive->line <= 2 || warp_device_supports(primitive->device, WARP_FEATURE_COUNTERS);
+}
+
 static warp_status build(primitive_bench *primitive) {
     char *prelude =
-        text_format("#define ELEMENT warp_%s\n#define LINE %d\n#include \"kernels/kernels.h\"\n",
-                    warp_dtype_name(primitive->format->dtype), primitive->line);
+        text_format("#define ELEMENT warp_%s\n#define LINE %d\n#define WANTED(X) %s\n"
+                    "#include \"kernels/kernels.h\"\n",
+                    warp_dtype_name(primitive->format->dtype), primitive->line,
+                    shares_module(primitive) ? "PRIMITIVES(X)" : primitive->entry->listing);
     const warp_source source = {{"primitives.c", prelude}, primitive_files, primitive_files_count};
     warp_status status = warp_module_compile(primitive->device, &source, &primitive->module);
     free(prelude);

@@ -18,6 +18,7 @@ typedef enum call_signature {
 
 typedef struct primitive_entry {
     const char *name;
+    const char *listing; /* its line of PRIMITIVES */
     primitive_model *model;
     call_signature signature;
     int detail;

@@ -21,9 +21,10 @@
         "-fno-stack-protector", "-Werror=implicit-function-declaration",                          \
         "-Werror=incompatible-pointer-types", "-Werror=int-conversion"
 /* Lanes have diverged if they wait at different calls, so no pass may copy a call into two paths.
- * gcc lets those passes be turned off one by one. */
-#define GCC_OPTIONS                                                                               \
-    "-O1", "-finline-functions", "-fno-thread-jumps", "-fno-tree-dominator-opts", "-fno-tree-ch", \
+ * gcc lets those passes be turned off one by one. Splitting structs (SRA) only slows the compile.
+ */
+#define GCC_OPTIONS                                                                          \
+    "-O1", "-fno-thread-jumps", "-fno-tree-dominator-opts", "-fno-tree-ch", "-fno-tree-sra", \
         "--param=tsan-instrument-func-entry-exit=0"
 #define CLANG_OPTIONS "-O0"
 

@@ -1,5 +1,5 @@
 /* For each primitive, a kernel that calls it once and a kernel that calls it in a chain.
- * Needs: ELEMENT and LINE. A line of 1 is a plain scalar. */
+ * Needs: ELEMENT; LINE, where 1 is a plain scalar; and WANTED, some or all of PRIMITIVES. */
 #include <warp.h>
 
 #include "kernels/contract.h"
@@ -20,17 +20,18 @@ typedef struct arguments {
     warp_bool flag;
 } arguments;
 
-WARP_FUNCTION arguments load_arguments(const thread_record *record) {
-    const arguments loaded = {warp_load((const value_type *)record->value),
-                              warp_load((const index_type *)record->index), record->mask,
-                              record->operand, record->flag};
-    return loaded;
+WARP_FUNCTION void load_arguments(arguments *a, const thread_record *record) {
+    a->value = warp_load((const value_type *)record->value);
+    a->index = warp_load((const index_type *)record->index);
+    a->mask = record->mask;
+    a->operand = record->operand;
+    a->flag = record->flag;
 }
 
-WARP_FUNCTION void store_results(thread_record *record, arguments results) {
-    warp_store((value_type *)record->value, results.value);
-    warp_store((index_type *)record->index, results.index);
-    record->mask = results.mask;
+WARP_FUNCTION void store_results(const arguments *a, thread_record *record) {
+    warp_store((value_type *)record->value, a->value);
+    warp_store((index_type *)record->index, a->index);
+    record->mask = a->mask;
 }
 
 WARP_FUNCTION warp_group group_of(const primitive_params *params, bool leaves) {
@@ -42,26 +43,25 @@ WARP_FUNCTION warp_group group_of(const primitive_params *params, bool leaves) {
 
 /* Makes the next call depend on the last and differ between lanes, as far as the compiler knows.
  * It costs one xor for each word that a primitive reads. */
-WARP_FUNCTION arguments disguise(arguments last, warp_u32 zero) {
-    warp_u32 words[WARP_WORDS_OF(last.value)] = {0};
-    WARP_COPY(words, &last.value, sizeof last.value);
+WARP_FUNCTION void disguise(arguments *a, warp_u32 zero) {
+    warp_u32 words[WARP_WORDS_OF(a->value)] = {0};
+    WARP_COPY(words, &a->value, sizeof a->value);
     WARP_UNROLL
-    for (warp_u32 i = 0; i < WARP_WORDS_OF(last.value); i++)
+    for (warp_u32 i = 0; i < WARP_WORDS_OF(a->value); i++)
         words[i] ^= zero;
-    WARP_COPY(&last.value, words, sizeof last.value);
-    last.flag ^= ((warp_u32)last.mask & zero) != 0;
-    return last;
+    WARP_COPY(&a->value, words, sizeof a->value);
+    a->flag ^= ((warp_u32)a->mask & zero) != 0;
 }
 
 /* A call on `a`, spelled by `with`: ON_WHOLE or ON_GROUP. */
-#define CALL_VALUE(with, name) a.value = with(name, a.value)
-#define CALL_OPERAND(with, name) a.value = with(name, a.value, a.operand)
+#define CALL_VALUE(with, name) a->value = with(name, a->value)
+#define CALL_OPERAND(with, name) a->value = with(name, a->value, a->operand)
 #define CALL_UNIFORM CALL_OPERAND
-#define CALL_FLAG(with, name) a.value = with(name, a.value, a.flag)
-#define CALL_INDEX(with, name) a.value = with(name, a.value, &a.index)
-#define CALL_BALLOT(with, name) a.mask = with(name, a.flag)
-#define CALL_ELECT(with, name) a.mask = with##_ALONE(name)
-#define CALL_BLOCK(with, name) a.value = with##_BLOCK(name, a.value)
+#define CALL_FLAG(with, name) a->value = with(name, a->value, a->flag)
+#define CALL_INDEX(with, name) a->value = with(name, a->value, &a->index)
+#define CALL_BALLOT(with, name) a->mask = with(name, a->flag)
+#define CALL_ELECT(with, name) a->mask = with##_ALONE(name)
+#define CALL_BLOCK(with, name) a->value = with##_BLOCK(name, a->value)
 
 #define ON_WHOLE(name, ...) warp_##name(__VA_ARGS__)
 #define ON_WHOLE_ALONE(name) warp_##name()
@@ -71,35 +71,37 @@ WARP_FUNCTION arguments disguise(arguments last, warp_u32 zero) {
 #define ON_GROUP_BLOCK(name, value) ((void)group, value) /* a block has no groups */
 
 #define DEFINE_KERNELS(name, signature, model, detail)                            \
-    WARP_FUNCTION arguments name##_on_whole(arguments a) {                        \
+    WARP_FUNCTION void name##_on_whole(arguments *a) {                            \
         CALL_##signature(ON_WHOLE, name);                                         \
-        return a;                                                                 \
     }                                                                             \
-    WARP_FUNCTION arguments name##_on_group(arguments a, warp_group group) {      \
+    WARP_FUNCTION void name##_on_group(arguments *a, warp_group group) {          \
         CALL_##signature(ON_GROUP, name);                                         \
-        return a;                                                                 \
     }                                                                             \
     WARP_KERNEL(check_##name, WARP_MAX_BLOCK_THREADS, primitive_params, params) { \
         thread_record *record = &params.records[warp_thread_index()];             \
-        arguments a = load_arguments(record);                                     \
+        arguments a;                                                              \
+        load_arguments(&a, record);                                               \
         if (params.group == GROUP_WHOLE) {                                        \
-            a = name##_on_whole(a);                                               \
+            name##_on_whole(&a);                                                  \
         } else if (params.group == GROUP_PARTS) {                                 \
-            a = name##_on_group(a, warp_parts(params.width));                     \
+            name##_on_group(&a, warp_parts(params.width));                        \
         } else {                                                                  \
             const warp_group group = group_of(&params, record->leaves);           \
             if (record->leaves)                                                   \
                 WARP_TERMINATE();                                                 \
-            a = name##_on_group(a, group);                                        \
+            name##_on_group(&a, group);                                           \
         }                                                                         \
-        store_results(record, a);                                                 \
+        store_results(&a, record);                                                \
     }                                                                             \
     WARP_KERNEL(time_##name, TIMED_BLOCK_THREADS, primitive_params, params) {     \
         thread_record *record = &params.records[warp_thread_index()];             \
-        arguments a = load_arguments(record);                                     \
-        for (warp_u32 i = 0; i < params.repeats; i++)                             \
-            a = disguise(name##_on_whole(a), params.zero * warp_thread_index());  \
+        arguments a;                                                              \
+        load_arguments(&a, record);                                               \
+        for (warp_u32 i = 0; i < params.repeats; i++) {                           \
+            name##_on_whole(&a);                                                  \
+            disguise(&a, warp_thread_index() & params.zero);                      \
+        }                                                                         \
         if (params.zero)                                                          \
-            store_results(record, a);                                             \
+            store_results(&a, record);                                            \
     }
-PRIMITIVES(DEFINE_KERNELS)
+WANTED(DEFINE_KERNELS)

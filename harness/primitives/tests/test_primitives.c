@@ -28,32 +28,48 @@ static void check_all(warp_device *device, warp_dtype dtype, int line) {
 }
 
 /* Each type takes one line on each backend, so that each size of element meets several. */
+static int line_for(warp_backend backend, warp_dtype dtype) {
+    return 1 << (dtype + 2 * backend + 1) % 5;
+}
+
+/* Compiling is most of the work. A failure shows again when the primitive is checked. */
+static void fill_the_cache(warp_device *device, warp_backend backend) {
+#pragma omp parallel for schedule(dynamic)
+    for (int dtype = WARP_F16; dtype < WARP_DTYPE_END; dtype++)
+        for (size_t i = 0; primitive_name_at(i); i++) {
+            const bench_case bench = {.primitive = primitive_name_at(i),
+                                      .line = line_for(backend, dtype),
+                                      .problem.dtype = dtype};
+            primitive_bench *primitive = NULL;
+            primitive_bench_create(device, &bench, &primitive);
+            primitive_bench_destroy(primitive);
+        }
+}
+
 static void every_primitive_matches_the_model(void **state) {
     const warp_backend backend = *(warp_backend *)*state;
     if (warp_device_count(backend) == 0)
         skip();
     warp_device *device = open_device(backend);
+    fill_the_cache(device, backend);
     for (warp_dtype dtype = WARP_F16; dtype < WARP_DTYPE_END; dtype++)
-        check_all(device, dtype, 1 << (dtype + 2 * backend + 1) % 5);
+        check_all(device, dtype, line_for(backend, dtype));
     warp_device_close(device);
+}
+
+static void assert_no_spills(primitive_bench *primitive) {
+    assert_int_equal(warp_kernel_describe(primitive_bench_kernel(primitive)).spill_bytes, 0);
+    primitive_bench_destroy(primitive);
 }
 
 static void every_primitive_compiles_without_spills(void **state) {
     warp_device *device = NULL;
     if (warp_device_open_target(*state, &device) == WARP_NO_DEVICE)
         skip();
-    static const struct {
-        warp_dtype dtype;
-        int line;
-    } forms[] = {{WARP_I32, 1}, {WARP_F16, 2}};
-    for (size_t form = 0; form < sizeof forms / sizeof *forms; form++)
-        for (size_t i = 0; primitive_name_at(i); i++) {
-            primitive_bench *primitive =
-                create(device, primitive_name_at(i), forms[form].dtype, forms[form].line);
-            assert_int_equal(warp_kernel_describe(primitive_bench_kernel(primitive)).spill_bytes,
-                             0);
-            primitive_bench_destroy(primitive);
-        }
+    for (size_t i = 0; primitive_name_at(i); i++)
+        assert_no_spills(create(device, primitive_name_at(i), WARP_F16, 2));
+    assert_no_spills(create(device, "argmax", WARP_I8, 4));
+    assert_no_spills(create(device, "block_sum", WARP_F64, 4));
     warp_device_close(device);
 }
 
