@@ -59,6 +59,7 @@ void measure(benchmark::State &state, const gbench_round *round, size_t index) {
 
 } // namespace
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
 void gbench_run(const gbench_round *round) {
     [[maybe_unused]] static const bool initialized = initialize();
     // Left to choose the counts, the library would repeat a short kernel, and the cache flush
@@ -72,3 +73,4 @@ void gbench_run(const gbench_round *round) {
     benchmark::RunSpecifiedBenchmarks(&collector, ".");
     benchmark::ClearRegisteredBenchmarks();
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
