@@ -102,8 +102,7 @@ static bool shows_step(const tally *rows, int64_t marks, int step) {
            (!coarse || result == result_of(rows, marks + 0.25L * step));
 }
 
-/* A coarse result hides one element, unless the answer stands at the brink of rounding otherwise.
- */
+/* A coarse result hides one element, unless the answer stands at a rounding boundary. */
 static int64_t marks_at_brink(const tally *rows, int64_t marks, int step) {
     int64_t candidate = marks, above = marks;
     for (int tries = 0; tries < 12 && candidate > 0 && above > 0; tries++) {
@@ -129,16 +128,15 @@ static int64_t largest_mark(const tally *rows) {
 static void add_tallies(probe_plan *plan, const question *asked) {
     const element_format *input = asked->input;
     int64_t columns = plan->matrix.columns.count, repeats = asked->length / columns;
-    tally rows = {asked, columns, .unit = 1};
+    tally rows = {asked, columns, .unit = 1,
+                  .peak = input->sign ? 0 : (double)lesser(exact_limit(input), 40),
+                  .floor = input->sign ? -100 : 0};
     int64_t marks = greater(1, lesser(columns, capacity_of(&rows) / repeats));
     /* A share such as 1/4 would put every mark in the same lanes. */
     marks -= marks < columns ? marks / 19 : 0;
     probe item = {"a tally", fill_marked, .primary = true};
 
     if (asked->op == REDUCE_LOGSUMEXP) {
-        rows.peak = input->sign ? 0 : (double)lesser(exact_limit(input), 40);
-        rows.floor = input->sign ? -100 : 0;
-        marks = lesser(marks, capacity_of(&rows));
         palette_of_one(item.marked.marks, element_of_whole(input, (int64_t)rows.peak));
         palette_of_one(item.marked.background, element_of_whole(input, (int64_t)rows.floor));
     } else {
@@ -195,7 +193,7 @@ static void add_counts(probe_plan *plan, const question *asked) {
     probe_add(plan, item);
     item.name = "some zeros";
     item.primary = true;
-    item.marked.count = columns * 0.57 + (double)(plan->key % 3) * (columns > 8);
+    item.marked.count = columns * 4 / 7;
     probe_add(plan, item);
 }
 

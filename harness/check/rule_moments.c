@@ -43,6 +43,9 @@ static void finish(const question *asked, const summary *row, reference *answer)
         2 * acc->smallest;
     number squares_error =
         2 * asked->chain_error * squares + mean_error * mean_error * asked->length;
+    /* A running mean of one word, as in Welford's method, errs to the first order. */
+    if (asked->extra_chain > 0)
+        squares_error += 2 * mean_error * sqrtl(squares * asked->length);
     if (asked->op == REDUCE_STD) {
         number deviation = sqrtl(squares / freedom);
         number bound = squares_error < squares ? squares_error / freedom / deviation

@@ -115,6 +115,9 @@ static void a_variance_is_held_to_itself_not_to_the_mean(void **state) {
     /* A declared chain may put the mean that much further off. */
     const char *config = "{'op': 'std', 'shape': [1000], 'data': {'values': [1]}}";
     assert_near(reference_for(config, 998).high, 1000 * 0x1p-23, 1e-9);
+    config = "{'op': 'var', 'shape': [1000], 'data': {'values': [10001, 9999]}}";
+    assert_true(accepts(reference_for(config, 1), WARP_F32, 1.005));
+    assert_false(accepts(reference_for(config, 1), WARP_F32, 1.01));
 }
 
 int main(void) {
