@@ -15,14 +15,13 @@
 
 /* The sanitizers' calls come to the emulator, which also walks the frame pointers. The errors are
  * those that a GPU's C++ compiler would give. */
-#define COMMON_OPTIONS(lanes)                                                                     \
-    "-DWARP_EMULATED_LANES=" #lanes, "-std=gnu11", "-g1", "-ffp-contract=off",                    \
-        "-fsanitize=thread,alignment", "-fsanitize-coverage=trace-pc", "-fno-omit-frame-pointer", \
-        "-fno-stack-protector", "-Werror=implicit-function-declaration",                          \
-        "-Werror=incompatible-pointer-types", "-Werror=int-conversion"
+#define COMMON_OPTIONS                                                                     \
+    "-std=gnu11", "-g1", "-ffp-contract=off", "-fsanitize=thread,alignment",               \
+        "-fsanitize-coverage=trace-pc", "-fno-omit-frame-pointer", "-fno-stack-protector", \
+        "-Werror=implicit-function-declaration", "-Werror=incompatible-pointer-types",     \
+        "-Werror=int-conversion"
 /* Lanes have diverged if they wait at different calls, so no pass may copy a call into two paths.
- * gcc lets those passes be turned off one by one. Splitting structs (SRA) only slows the compile.
- */
+ * gcc lets those passes be turned off one by one. Splitting structs only slows the compile. */
 #define GCC_OPTIONS                                                                          \
     "-O1", "-fno-thread-jumps", "-fno-tree-dominator-opts", "-fno-tree-ch", "-fno-tree-sra", \
         "--param=tsan-instrument-func-entry-exit=0"
@@ -30,8 +29,10 @@
 
 static const char *const *options_for(const warp_device *device) {
     static const char *const options[2][2][20] = {
-        {{COMMON_OPTIONS(32), GCC_OPTIONS}, {COMMON_OPTIONS(32), CLANG_OPTIONS}},
-        {{COMMON_OPTIONS(64), GCC_OPTIONS}, {COMMON_OPTIONS(64), CLANG_OPTIONS}}};
+        {{"-DWARP_EMULATED_LANES=32", COMMON_OPTIONS, GCC_OPTIONS},
+         {"-DWARP_EMULATED_LANES=32", COMMON_OPTIONS, CLANG_OPTIONS}},
+        {{"-DWARP_EMULATED_LANES=64", COMMON_OPTIONS, GCC_OPTIONS},
+         {"-DWARP_EMULATED_LANES=64", COMMON_OPTIONS, CLANG_OPTIONS}}};
     return options[device->info.backend == WARP_EMU64]
                   [strstr(device->info.compiler, "clang") != NULL];
 }

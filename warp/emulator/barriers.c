@@ -37,7 +37,7 @@ static void report_absence(const gpu_warp *first, warp_mask waiting, const gpu_w
                            warp_mask missing) {
     const bool exited = missing & absent->exited;
     missing &= exited ? absent->exited : missing;
-    FAULT_LANES(first, waiting, exited ? NULL : absent->lanes[lowest_lane(missing)].at,
+    fault_lanes(first, waiting, exited ? NULL : absent->lanes[lowest_lane(missing)].at,
                 "a barrier that not all reach: %s of warp %u of block %u %s",
                 list_lanes(missing).text, absent->lanes->index / running.launch->lanes,
                 absent->block->index, exited ? "exited" : "went on to wait");
@@ -90,7 +90,7 @@ void cluster_check_exits(const gpu_cluster *cluster) {
         gpu_thread *reader =
             &cluster->blocks[read.block % launch->code->cluster_blocks].threads[read.thread];
         reader->at = instruction_numbered(read.instruction);
-        FAULT_LANES(reader->warp, lane_bit(reader->lane), NULL,
+        fault_lanes(reader->warp, lane_bit(reader->lane), NULL,
                     "a load from block %u, which may have exited: no cluster barrier follows it",
                     cluster->blocks[rank].index);
     }

@@ -22,7 +22,7 @@ static void start_warp(const gpu_launch *launch, gpu_block *block, uint32_t inde
     gpu_warp *warp = &block->warps[index];
     const uint32_t first = index * launch->lanes, left = launch->shape.threads - first;
     const uint32_t lanes = left < launch->lanes ? left : launch->lanes;
-    const warp_mask present = ~(warp_mask)0 >> (MAX_LANES - lanes);
+    const warp_mask present = first_lanes(lanes);
     *warp = (gpu_warp){.block = block,
                        .lanes = block->threads + first,
                        .present = present,

@@ -6,15 +6,14 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static void abandon_launch(warp_status status) {
+static _Noreturn void abandon_launch(warp_status status) {
     running.launch->fault.status = status;
     if (running.thread)
         fiber_leave_for_scheduler();
-    else
-        longjmp(running.launch->abandon, 1);
+    longjmp(running.launch->abandon, 1);
 }
 
-void raise_fault(const gpu_warp *warp, warp_mask lanes, const instruction *other,
+void fault_lanes(const gpu_warp *warp, warp_mask lanes, const instruction *other,
                  const char *format, ...) {
     fault_report *fault = &running.launch->fault;
     *fault = (fault_report){.warp = warp, .lanes = lanes, .other = other};
@@ -27,8 +26,10 @@ void raise_fault(const gpu_warp *warp, warp_mask lanes, const instruction *other
     abandon_launch(WARP_KERNEL_FAULT);
 }
 
-void raise_out_of_memory(void) {
-    abandon_launch(WARP_OUT_OF_MEMORY);
+void *or_out_of_memory(void *memory) {
+    if (!memory)
+        abandon_launch(WARP_OUT_OF_MEMORY);
+    return memory;
 }
 
 lane_list list_lanes(warp_mask lanes) {

@@ -36,10 +36,32 @@ struct fiber_slab {
     fiber_slab *next;
 };
 
+/* AddressSanitizer, if the program has it, must be told of each change of stack. */
+#pragma weak __sanitizer_start_switch_fiber
+#pragma weak __sanitizer_finish_switch_fiber
+
 /* Whoever is switched to stores the context that was left. */
+static void arrive(transfer from, void *sanitizer_frames) {
+    gpu_launch *launch = running.launch;
+    *(void **)from.data = from.context;
+    if (__sanitizer_finish_switch_fiber) {
+        const bool from_scheduler = from.data == &launch->scheduler_context;
+        __sanitizer_finish_switch_fiber(sanitizer_frames,
+                                        from_scheduler ? &launch->scheduler_stack : NULL,
+                                        from_scheduler ? &launch->scheduler_stack_bytes : NULL);
+    }
+}
+
+/* `running` already describes `to`. */
 static void switch_context(void **from, void *to) {
-    transfer back = jump_fcontext(to, from);
-    *(void **)back.data = back.context;
+    void *sanitizer_frames = NULL;
+    if (__sanitizer_start_switch_fiber)
+        __sanitizer_start_switch_fiber(
+            &sanitizer_frames,
+            running.thread ? (const void *)running.stack : running.launch->scheduler_stack,
+            running.thread ? STACK_BYTES : running.launch->scheduler_stack_bytes);
+    const transfer back = jump_fcontext(to, from);
+    arrive(back, sanitizer_frames);
 }
 
 static void serve_threads(transfer first);
@@ -99,7 +121,7 @@ static void serve_one_thread(void) {
 }
 
 static void serve_threads(transfer first) {
-    *(void **)first.data = first.context;
+    arrive(first, NULL);
     for (;;)
         serve_one_thread();
 }

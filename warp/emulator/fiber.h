@@ -13,6 +13,7 @@ enum {
 void fiber_run_round(gpu_warp *warp);
 /* Puts the running lane in `state`, one of its warp's masks, and returns when it runs again. */
 void fiber_wait(warp_mask *state);
+/* For a fault: the fiber is never resumed. */
 void fiber_leave_for_scheduler(void);
 
 /* Frees every stack, idle or abandoned. */

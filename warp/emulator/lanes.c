@@ -47,7 +47,7 @@ static void exchange_uniformly(gpu_warp *warp, warp_mask lanes) {
     const warp_u32 source = call_of(warp, lowest_lane(lanes))->operand;
     FOR_EACH_LANE(lane, lanes)
         if (call_of(warp, lane)->operand != source)
-            FAULT_LANES(warp, lane_bit(lane), NULL,
+            fault_lanes(warp, lane_bit(lane), NULL,
                         "a broadcast from lane %u, while other lanes ask for lane %u",
                         call_of(warp, lane)->operand, source);
     exchange_words(warp, lanes);
@@ -159,14 +159,14 @@ static void report_missing_lanes(const gpu_warp *warp) {
     const lane_call *call = call_of(warp, leader);
     const warp_mask waiting = lanes_with(warp, leader), missing = call->mask & ~waiting;
     if (missing & ~warp->present)
-        FAULT_LANES(warp, waiting, NULL,
+        fault_lanes(warp, waiting, NULL,
                     "%s needs %s, which a partial warp lacks; use the group warp_present()",
                     call->name, list_lanes(missing & ~warp->present).text);
     if (missing & warp->exited)
-        FAULT_LANES(warp, waiting, NULL, "%s needs %s, which exited", call->name,
+        fault_lanes(warp, waiting, NULL, "%s needs %s, which exited", call->name,
                     list_lanes(missing & warp->exited).text);
     const instruction *elsewhere = warp->lanes[lowest_lane(missing)].at;
-    FAULT_LANES(warp, waiting, elsewhere, "%s needs %s, which %s", call->name,
+    fault_lanes(warp, waiting, elsewhere, "%s needs %s, which %s", call->name,
                 list_lanes(missing).text,
                 elsewhere == warp->lanes[leader].at ? "gave another mask" : "diverged, to wait");
 }

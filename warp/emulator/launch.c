@@ -26,7 +26,7 @@ void *launch_alloc(size_t bytes) {
 
 static void require_at_most(size_t wanted, size_t limit, const char *what) {
     if (wanted > limit)
-        FAULT_LANES(NULL, 0, NULL, "a launch with %zu %s, past the limit of %zu", wanted, what,
+        fault_lanes(NULL, 0, NULL, "a launch with %zu %s, past the limit of %zu", wanted, what,
                     limit);
 }
 
@@ -41,11 +41,11 @@ static void check_limits(const gpu_launch *launch, size_t params_bytes) {
     require_at_most(code->cluster_blocks, MAX_CLUSTER_BLOCKS, "blocks in a cluster");
     require_at_most(code->params_bytes, MAX_PARAMS_BYTES, "bytes of parameters");
     if (!code->cluster_blocks || launch->shape.blocks % code->cluster_blocks)
-        FAULT_LANES(NULL, 0, NULL,
+        fault_lanes(NULL, 0, NULL,
                     "a launch with %u blocks, which do not make whole clusters of %u",
                     launch->shape.blocks, code->cluster_blocks);
     if (params_bytes < code->params_bytes)
-        FAULT_LANES(NULL, 0, NULL,
+        fault_lanes(NULL, 0, NULL,
                     "a launch with %zu bytes of parameters, where the kernel takes %u",
                     params_bytes, code->params_bytes);
 }

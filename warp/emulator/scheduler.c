@@ -39,7 +39,9 @@ static shuffled_order shuffle_order(uint64_t count) {
 }
 
 static uint32_t next_in(shuffled_order *order) {
-    order->position = (order->position + order->stride) % order->count;
+    order->position += order->stride;
+    if (order->position >= order->count)
+        order->position -= order->count;
     return (uint32_t)order->position;
 }
 
@@ -111,7 +113,7 @@ static uint32_t most_resident_clusters(const gpu_launch *launch) {
 
 static void report_spinning(gpu_cluster *cluster, const work_list *work) {
     const gpu_warp *warp = cluster_polling_warp(cluster);
-    FAULT_LANES(warp, warp->polling, NULL,
+    fault_lanes(warp, warp->polling, NULL,
                 "a hang: spinning on memory that no running thread changes, with %u blocks "
                 "waiting for room on the device",
                 (work->count - work->started) * running.launch->code->cluster_blocks);

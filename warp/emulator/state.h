@@ -127,6 +127,8 @@ typedef struct gpu_launch {
     _Alignas(64) char params[MAX_PARAMS_BYTES];
 
     void *scheduler_context;
+    const void *scheduler_stack; /* known only under AddressSanitizer */
+    size_t scheduler_stack_bytes;
     gpu_warp *warp;  /* the one in its round */
     warp_mask queue; /* its lanes that have yet to run */
     uint64_t round, slice, cycles;
@@ -159,6 +161,11 @@ extern running_state running __attribute__((visibility("hidden")));
 
 static inline warp_mask lane_bit(uint32_t lane) {
     return (warp_mask)1 << lane;
+}
+
+/* Lanes 0 to count - 1. */
+static inline warp_mask first_lanes(uint32_t count) {
+    return count >= MAX_LANES ? ~(warp_mask)0 : lane_bit(count) - 1;
 }
 
 static inline uint32_t lowest_lane(warp_mask lanes) {

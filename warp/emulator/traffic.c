@@ -98,7 +98,7 @@ static uint64_t extra_passes(const request *made) {
     uint64_t extra = 0;
     for (uint32_t first = 0; first < running.launch->lanes; first += phase_lanes) {
         uintptr_t units[MAX_LANES];
-        warp_mask lanes = made->lanes & (lane_bit(phase_lanes) - 1) << first;
+        warp_mask lanes = made->lanes & first_lanes(phase_lanes) << first;
         size_t count = distinct_units(made, lanes, unit_bytes, units);
         uint8_t wanted[BANKS] = {0}, passes = 1;
         for (size_t i = 0; i < count; i++)

@@ -18,6 +18,6 @@ typedef struct rig {
 rig rig_open(warp_backend backend, const char *file);
 void rig_close(rig opened);
 /* Zeroes the buffers first. */
-warp_status rig_launch(rig *opened, const char *kernel, warp_launch_shape shape, uint64_t choice);
+warp_status rig_launch(rig *opened, const char *name, warp_launch_shape shape, uint64_t choice);
 
 #endif

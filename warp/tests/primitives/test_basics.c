@@ -120,9 +120,9 @@ static void arithmetic_keeps_its_promises(void **state) {
         assert_same(results[i][4], fmaf(a, b, -1));
         assert_same(results[i][5], fma(pairs[i][0], pairs[i][1], -1));
         if (isfinite(a))
-            assert_true(fabs(results[i][6] / exp2(a) - 1) <= 2 * FLT_EPSILON);
+            assert_true(fabs(results[i][6] / exp2((double)a) - 1) <= 2 * FLT_EPSILON);
         else
-            assert_same(results[i][6], exp2(a));
+            assert_same(results[i][6], exp2((double)a));
     }
 }
 
