@@ -96,9 +96,11 @@ static uint64_t extra_passes(const request *made) {
     const size_t unit_bytes = made->bytes > BANK_BYTES ? made->bytes : BANK_BYTES;
     const uint32_t phase_lanes = (uint32_t)(BANKS * BANK_BYTES / unit_bytes);
     uint64_t extra = 0;
-    for (uint32_t first = 0; first < running.launch->lanes; first += phase_lanes) {
+    for (warp_mask phase = first_lanes(phase_lanes), left = made->lanes; left;
+         phase <<= phase_lanes) {
         uintptr_t units[MAX_LANES];
-        warp_mask lanes = made->lanes & first_lanes(phase_lanes) << first;
+        const warp_mask lanes = left & phase;
+        left &= ~phase;
         size_t count = distinct_units(made, lanes, unit_bytes, units);
         uint8_t wanted[BANKS] = {0}, passes = 1;
         for (size_t i = 0; i < count; i++)

@@ -39,32 +39,35 @@ struct warp_shared_space {
 /* The compiler infers both spaces from where a pointer came from. */
 typedef warp_shared_space warp_global_space;
 
+/* Volatile, or a load could be moved out of the test that guards it. */
 struct warp_readonly_space {
     __device__ warp_u8 load(const warp_u8 *address) const {
         warp_u32 piece;
-        asm("ld.global.nc.u8 %0, [%1];" : "=r"(piece) : "l"(address));
+        asm volatile("ld.global.nc.u8 %0, [%1];" : "=r"(piece) : "l"(address));
         return (warp_u8)piece;
     }
     __device__ warp_u16 load(const warp_u16 *address) const {
         warp_u16 piece;
-        asm("ld.global.nc.u16 %0, [%1];" : "=h"(piece) : "l"(address));
+        asm volatile("ld.global.nc.u16 %0, [%1];" : "=h"(piece) : "l"(address));
         return piece;
     }
     __device__ warp_u32 load(const warp_u32 *address) const {
         warp_u32 piece;
-        asm("ld.global.nc.u32 %0, [%1];" : "=r"(piece) : "l"(address));
+        asm volatile("ld.global.nc.u32 %0, [%1];" : "=r"(piece) : "l"(address));
         return piece;
     }
     __device__ uint2 load(const uint2 *address) const {
         uint2 piece;
-        asm("ld.global.nc.v2.u32 {%0, %1}, [%2];" : "=r"(piece.x), "=r"(piece.y) : "l"(address));
+        asm volatile("ld.global.nc.v2.u32 {%0, %1}, [%2];"
+                     : "=r"(piece.x), "=r"(piece.y)
+                     : "l"(address));
         return piece;
     }
     __device__ uint4 load(const uint4 *address) const {
         uint4 piece;
-        asm("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
-            : "=r"(piece.x), "=r"(piece.y), "=r"(piece.z), "=r"(piece.w)
-            : "l"(address));
+        asm volatile("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(piece.x), "=r"(piece.y), "=r"(piece.z), "=r"(piece.w)
+                     : "l"(address));
         return piece;
     }
 };
