@@ -11,7 +11,12 @@
 #include <stdio.h>
 #include <warp_emulator.h>
 
-enum { QUICK_COUNT = 12, INPUTS_PER_KERNEL = 4, MAX_ATTEMPTS = 400 };
+enum {
+    QUICK_COUNT = 12,
+    INPUTS_PER_KERNEL = 4,
+    MAX_ATTEMPTS = 400,
+    MAX_EMULATED_THREADS = 1 << 14
+};
 
 typedef enum result { RIGHT, WRONG, DECLINED } result;
 
@@ -50,6 +55,14 @@ static void report(const warp_device *device, const bench_case *bench, const cha
     cJSON_Delete(config);
 }
 
+/* Drawn constants can ask for a million threads, which an emulator takes minutes to check. */
+static bool is_affordable(const warp_device *device, const reduce_plan_info *info) {
+    uint64_t threads = 0;
+    for (int i = 0; i < info->launch_count; i++)
+        threads += (uint64_t)info->launches[i].shape.blocks * info->launches[i].shape.threads;
+    return threads <= MAX_EMULATED_THREADS || !warp_device_supports(device, WARP_FEATURE_COUNTERS);
+}
+
 static result try_case(warp_device *device, const bench_case *bench) {
     reduce_options options = {bench->strategy, bench->constants, bench->constant_count, false};
     reduce_plan *plan;
@@ -63,6 +76,10 @@ static result try_case(warp_device *device, const bench_case *bench) {
         return WRONG;
     }
     const reduce_plan_info *info = reduce_plan_describe(plan);
+    if (!is_affordable(device, info)) {
+        reduce_plan_destroy(plan);
+        return DECLINED;
+    }
     verdict outcome = check_subject(
         device, bench, (subject){execute_plan, plan, info->repeatable, info->extra_chain, false});
     if (!outcome.passed)
