@@ -9,7 +9,7 @@ typedef struct recipe {
     const char *walk; /* the kernel's file; on a GPU, its name too */
     constants sizes;
     int levels;
-    int64_t length;        /* of a row, where it is a constant; else 0 */
+    int64_t length;        /* of a row, or of its last tile, where that is a constant; else 0 */
     int64_t row_threads;   /* GPU threads that share a row */
     int64_t aligned_lines; /* whole lines start on a multiple of this many */
     int64_t pack;          /* short rows that a thread takes together */

@@ -12,20 +12,17 @@ enum {
     PART_BYTES = 16 * 1024,
     BLOCKS_FOR_EACH_THREAD = 8,   /* so that a delayed thread holds up little */
     TILE_STATE_BYTES = 16 * 1024, /* half of an L1 cache */
-    GATHERED_ROW_MAX_LENGTH = 16,
-    LONG_ROW = 128, /* from here on, finishing an output costs little beside reading it */
+    SHORT_ROW_VECTORS = 3, /* below this, transposing rows costs less than merging their lanes */
+    HEAVY_SHORT_ROW_VECTORS = 24,
+    SQUARE_BYTES = 16,
+    SHORT_COLUMN_MAX_LENGTH = 12,
     FOLDED_ROWS_THAT_PAY = 16,
     FOLDED_MAX_VECTORS_UNFOLDED = 2,
     FALSE_SHARING_BYTES = 128
 };
 
-static const char ROWS[] = "rows", COLUMNS[] = "columns", GATHER[] = "gather";
-
-static int64_t choose_lanes(const job *work) {
-    bool long_rows = work->shape.reduced.count >= LONG_ROW;
-    return work->hardware->vector_bytes /
-           larger(work->hot_lane_bytes, long_rows ? 1 : work->widest_lane_bytes);
-}
+static const char ROWS[] = "rows", SHORT_ROWS[] = "short_rows", COLUMNS[] = "columns",
+                  SHORT_COLUMNS[] = "short_columns", GATHER[] = "gather";
 
 /* How many narrow rows to lay side by side; 1 for none. */
 static int64_t choose_fold(const layout *shape, int64_t lanes) {
@@ -38,26 +35,63 @@ static int64_t choose_fold(const layout *shape, int64_t lanes) {
     return pays ? fold : 1;
 }
 
-static void choose_walk(const job *work, recipe *chosen) {
+static bool has_fixed_length(const axis_list *axes) {
+    for (int i = 0; i < axes->rank; i++)
+        if (axes->at[i].varies)
+            return false;
+    return true;
+}
+
+static bool walks_columns(const recipe *chosen) {
+    return chosen->walk == COLUMNS || chosen->walk == SHORT_COLUMNS;
+}
+
+/* Whether a state costs more to update and to merge across lanes than one vector operation. */
+static bool has_heavy_state(const job *work) {
+    return work->state_bytes > work->hot_lane_bytes;
+}
+
+static bool choose_columns(const job *work, recipe *chosen) {
     const layout *shape = &work->shape;
-    const axis *across = innermost(&shape->kept), *along = innermost(&shape->reduced);
+    const axis *across = innermost(&shape->kept);
+    int64_t fold = choose_fold(shape, chosen->sizes.line), length = shape->reduced.count;
+    if (!layout_prefers_columns(shape) || across->stride != 1 ||
+        across->granule * fold < chosen->sizes.line)
+        return false;
+    bool is_short = length >= 1 && length <= SHORT_COLUMN_MAX_LENGTH &&
+                    has_fixed_length(&shape->reduced) && work->asked.parts <= 1;
+    chosen->walk = is_short ? SHORT_COLUMNS : COLUMNS;
+    chosen->length = is_short ? length : 0;
+    chosen->fold = fold;
+    return true;
+}
+
+static bool choose_short_rows(const job *work, recipe *chosen) {
+    const layout *shape = &work->shape;
+    const axis *along = innermost(&shape->reduced);
+    int64_t lanes = chosen->sizes.line, length = along->length;
+    int64_t longest = lanes * (has_heavy_state(work) ? HEAVY_SHORT_ROW_VECTORS : SHORT_ROW_VECTORS);
+    bool whole = length < 2 * (int64_t)LONG_UNROLL;
+    if (shape->reduced.rank > 1 || along->stride != 1 || along->varies || length >= longest ||
+        shape->kept.count < lanes / 2 || work->asked.parts > 1 ||
+        (work->asked.unroll && work->asked.unroll != LONG_UNROLL))
+        return false;
+    /* A row shorter than a transposed square is read with its neighbours. */
+    if (length < smaller(lanes, SQUARE_BYTES / work->element_bytes) &&
+        !layout_has_dense_rows(shape))
+        return false;
+    chosen->walk = SHORT_ROWS;
+    chosen->length = whole ? length : LONG_UNROLL + length % LONG_UNROLL;
+    return true;
+}
+
+static void choose_walk(const job *work, recipe *chosen) {
+    if (choose_columns(work, chosen) || choose_short_rows(work, chosen))
+        return;
+    const layout *shape = &work->shape;
     int64_t lanes = chosen->sizes.line;
-    chosen->walk = GATHER;
-    if (layout_prefers_columns(shape) && across->stride == 1) {
-        chosen->fold = choose_fold(shape, lanes);
-        if (across->granule * chosen->fold >= lanes) {
-            chosen->walk = COLUMNS;
-            return;
-        }
-    }
-    bool many_rows = shape->kept.count >= lanes;
-    if (along->length >= lanes && (shape->kept.count < lanes / 2 || !layout_prefers_columns(shape)))
-        chosen->walk = ROWS;
-    if (many_rows && layout_has_dense_rows(shape) && along->length < LONG_ROW) {
-        chosen->length = along->length;
-        if (along->length % lanes && along->length < smaller(2 * lanes, GATHERED_ROW_MAX_LENGTH))
-            chosen->walk = GATHER;
-    }
+    bool along = shape->kept.count < lanes / 2 || !layout_prefers_columns(shape);
+    chosen->walk = along && innermost(&shape->reduced)->length >= lanes ? ROWS : GATHER;
 }
 
 static int64_t tiles_across(const job *work, const recipe *chosen, const layout *shape) {
@@ -68,7 +102,7 @@ static int64_t tiles_across(const job *work, const recipe *chosen, const layout 
 }
 
 static int64_t item_count(const job *work, const recipe *chosen, const layout *shape) {
-    if (chosen->walk != COLUMNS)
+    if (!walks_columns(chosen))
         return divide_up(shape->kept.count, chosen->sizes.line);
     return shape->kept.count / innermost(&shape->kept)->length * tiles_across(work, chosen, shape);
 }
@@ -89,15 +123,14 @@ static int64_t input_bytes(const job *work) {
 
 static warp_status finish_choice(const job *work, int64_t threads, recipe *chosen) {
     int64_t items = item_count(work, chosen, &work->shape);
-    int64_t parts = threads == 1 ? 1
-                                 : clamp(BLOCKS_FOR_EACH_THREAD * threads / items, 1,
-                                         input_bytes(work) / items / PART_BYTES);
+    int64_t parts = threads == 1 || chosen->length
+                        ? 1
+                        : clamp(BLOCKS_FOR_EACH_THREAD * threads / items, 1,
+                                input_bytes(work) / items / PART_BYTES);
     chosen->sizes.parts = asked_or(work->asked.parts, parts);
     chosen->split = chosen->sizes.parts > 1;
     if (chosen->split && items > INT32_MAX / chosen->sizes.parts / KIB)
         return decline("has too many outputs to split each into parts");
-    if (chosen->split)
-        chosen->length = 0;
     chosen->threads = threads;
     chosen->levels = job_levels(work, steps_of(work, chosen));
     return WARP_OK;
@@ -110,11 +143,10 @@ static warp_status choose_scalar(const job *work, recipe *chosen) {
 }
 
 static warp_status choose_vectors(const job *work, int64_t threads, recipe *chosen) {
-    chosen->sizes.line = asked_or(work->asked.line, choose_lanes(work));
+    chosen->sizes.line =
+        asked_or(work->asked.line, work->hardware->vector_bytes / work->hot_lane_bytes);
     choose_walk(work, chosen);
-    /* A state larger than one of the hot lanes costs enough for each tile to pay for longer ones.
-     */
-    bool long_tiles = chosen->walk == ROWS && work->state_bytes > work->hot_lane_bytes;
+    bool long_tiles = chosen->walk == SHORT_ROWS || (chosen->walk == ROWS && has_heavy_state(work));
     chosen->sizes.unroll = asked_or(work->asked.unroll, long_tiles ? LONG_UNROLL : DEFAULT_UNROLL);
     return finish_choice(work, threads, chosen);
 }
@@ -143,7 +175,7 @@ static void arrange(const job *work, const recipe *chosen, const layout *shape, 
     params->item_count = item_count(work, chosen, shape);
     params->parts = divisor_of(parts);
     params->item_states = chosen->walk == ROWS ? smaller(lanes, shape->kept.count) : 1;
-    if (chosen->walk == COLUMNS) {
+    if (walks_columns(chosen)) {
         schedule_columns(shape, chosen->fold, params);
         params->row_tiles = divisor_of(tiles_across(work, chosen, shape));
         params->item_states =

@@ -87,8 +87,7 @@ static warp_status choose_team(const job *work, int64_t most_threads, int64_t th
                                recipe *chosen, int64_t *rounds) {
     constants *sizes = &chosen->sizes;
     int64_t lines = rows_choose_loads(work, chosen);
-    int64_t wanted = clamp(power_of_two_below(lines / sizes->unroll),
-                           2 * (int64_t)work->hardware->warp_lanes, most_threads);
+    int64_t wanted = smaller(power_of_two_below(lines / sizes->unroll), most_threads);
     WARP_TRY(gpu_choose_block(work, wanted, thread_shared_bytes, chosen));
     sizes->group = sizes->block;
     sizes->parts = 1;

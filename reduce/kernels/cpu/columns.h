@@ -1,32 +1,7 @@
 /* The columns walk: lanes run across the innermost kept axis, which is contiguous. An item is a
  * tile of columns whose states stay in cache while rows stream past, UNROLL at a time. Dense rows
  * that are narrow are folded side by side until they fill whole vectors. */
-#include "cpu/vectors.h"
-
-typedef struct column_tile {
-    long long first_output;
-    long long width; /* at least LANES */
-    long long vectors;
-} column_tile;
-
-/* The tiles of a row share its vectors evenly, and the last takes the odd columns too. */
-FUNCTION column_tile tile_of(const reduce_params *params, long long item) {
-    division found = divide(item, params->row_tiles);
-    long long tiles = params->row_tiles.value, number = found.remainder;
-    long long row_width = params->columns.value * params->fold;
-    long long begin = 0, end = row_width;
-    if (tiles > 1) {
-        begin = row_width / LANES * number / tiles * LANES;
-        end = number + 1 < tiles ? row_width / LANES * (number + 1) / tiles * LANES : row_width;
-    }
-    return (column_tile){found.quotient * params->columns.value + begin, end - begin,
-                         (end - begin + LANES - 1) / LANES};
-}
-
-/* The last vector overlaps the one before it rather than run past the tile. */
-FUNCTION long long column_of(column_tile columns, long long vector) {
-    return smaller(vector * LANES, columns.width - LANES);
-}
+#include "cpu/column_tile.h"
 
 /* Which of the rows that were folded together each lane belongs to. */
 FUNCTION index_lanes fold_rows(const reduce_params *params, long long column) {
@@ -137,4 +112,5 @@ FUNCTION void finish_item(const reduce_params *params, long long item, state *st
                       states[vector]);
 }
 
+#define ONE_STATE 0
 #include "cpu/blocks.h"

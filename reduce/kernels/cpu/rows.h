@@ -45,7 +45,7 @@ FUNCTION state fold_row(const reduce_params *params, const element *row, range p
         const element *span = row + span_offset(params, found.quotient);
         long long at = found.remainder;
         long long span_position = position - at;
-        long long end = LENGTH ? LENGTH : smaller(length.value, positions.end - span_position);
+        long long end = smaller(length.value, positions.end - span_position);
         position = span_position + end;
 
         state folded = levels[0]; /* in registers, unlike the levels */
@@ -88,8 +88,7 @@ FUNCTION long long rows_of_item(const reduce_params *params, long long item) {
 
 FUNCTION void fold_item(const reduce_params *params, long long item, long long part,
                         state *states) {
-    range positions =
-        part_of(params, part, LENGTH ? LENGTH : params->reduced_count, UNROLL * LANES);
+    range positions = part_of(params, part, params->reduced_count, UNROLL * LANES);
     for (long long row = 0; row < rows_of_item(params, item); row++) {
         const element *start = params->input;
         start += kept_place(params, item * LANES + row).input;
@@ -110,4 +109,5 @@ FUNCTION void finish_item(const reduce_params *params, long long item, state *st
     store_outputs(params, item * LANES, rows_of_item(params, item), states[0]);
 }
 
+#define ONE_STATE 0
 #include "cpu/blocks.h"

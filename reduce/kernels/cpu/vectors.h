@@ -28,7 +28,8 @@ FUNCTION state from_lane(long long first_lane, state changed, state unchanged) {
 
 /* Lanes `start`, start + 2, ... of a, then of b. */
 FUNCTION state alternate_lanes(state a, state b, int start) {
-#define FIELD(member, type, name) a.member.name = ALTERNATE(a.member.name, b.member.name, start);
+#define FIELD(member, type, name) \
+    a.member.name = SHUFFLE(a.member.name, b.member.name, 2 * lane_ + start);
     EACH_FIELD
 #undef FIELD
     return a;
@@ -60,6 +61,19 @@ FUNCTION void store_outputs(const reduce_params *params, long long first, long l
     }
     OPS(STORE)
 #undef STORE
+}
+
+/* For walks whose item is LANES outputs, one in each lane. Spare lanes repeat the last output. */
+FUNCTION void find_rows(const reduce_params *params, long long first, const element **rows) {
+    for (int lane = 0; lane < LANES; lane++) {
+        long long output = smaller(first + lane, params->output_count - 1);
+        rows[lane] = (const element *)params->input + kept_place(params, output).input;
+    }
+}
+
+FUNCTION void finish_lanes(const reduce_params *params, long long item, state *states) {
+    long long first = item * LANES;
+    store_outputs(params, first, smaller(LANES, params->output_count - first), states[0]);
 }
 
 typedef struct range {

@@ -10,6 +10,11 @@ WARP_KERNEL(single_pass, BLOCK, reduce_params, params) {
         division item = divide(number, params.parts);
         count_type output = item.quotient;
         state partial = block_fold_part(&params, item);
+        if (params.parts.value == 1) { /* nobody to wait for */
+            if (warp_thread_index() == 0)
+                store_output(&params, output, partial);
+            continue;
+        }
         if (warp_thread_index() == 0) {
             warp_store(partials_of(&params, output) + item.remainder, partial);
             warp_store_shared(is_last, (unsigned)arrives_last(&params, output));

@@ -23,34 +23,15 @@
         each_;                                      \
     })
 
-/* Hides how a vector was made. Otherwise GCC follows a chain of EACH_LANE lane by lane, and may
- * never put it back together. */
-#if defined(__x86_64__) && !defined(__clang__)
-#define VECTOR_REGISTER "+v"
-#elif defined(__aarch64__) && !defined(__clang__)
-#define VECTOR_REGISTER "+w"
-#endif
-#ifdef VECTOR_REGISTER
-#define SETTLED(vector)                                              \
-    ({                                                               \
-        __auto_type settled_ = (vector);                             \
-        if (sizeof settled_ >= 8 && sizeof settled_ <= VECTOR_BYTES) \
-            __asm__("" : VECTOR_REGISTER(settled_));                 \
-        settled_;                                                    \
-    })
-#else
-#define SETTLED(vector) (vector)
-#endif
-
 #define SPLAT(type, scalar) ((__typeof__(((type){0})[0]))(scalar) - (type){0})
 
-/* GCC widens half a register in four instructions unless it is asked lane by lane. */
-#define CONVERT(type, value)                                                               \
-    ({                                                                                     \
-        __auto_type from_ = (value);                                                       \
-        __builtin_choose_expr(sizeof from_ < sizeof(type) && sizeof(type) <= VECTOR_BYTES, \
-                              EACH_LANE(type, from_[lane_]),                               \
-                              __builtin_convertvector(from_, type));                       \
+#define CONVERT(type, value)                        \
+    ({                                              \
+        __auto_type from_ = (value);                \
+        type to_;                                   \
+        WIDEN_BY_INSTRUCTION(to_, from_)            \
+        to_ = __builtin_convertvector(from_, type); \
+        to_;                                        \
     })
 
 #define SIGNED_OF_SIZE(bytes)                                                   \
@@ -80,20 +61,21 @@
         (__typeof__(chosen_))(((bits_)chosen_ & mask_) | ((bits_)(otherwise) & ~mask_)); \
     })
 
-/* Only integers up to 32 bits have a minimum and maximum instruction that compilers will pick. */
-#define PICK_EACH(a, comparison, b)                                                        \
-    ({                                                                                     \
-        __auto_type a_ = (a);                                                              \
-        __auto_type b_ = (b);                                                              \
-        __builtin_choose_expr(                                                             \
-            sizeof a_[0] <= 4 && !__builtin_types_compatible_p(__typeof__(a_), f32_lanes), \
-            SETTLED(EACH_LANE(__typeof__(a_),                                              \
-                              a_[lane_] comparison b_[lane_] ? a_[lane_] : b_[lane_])),    \
-            SELECT(a_ comparison b_, a_, b_));                                             \
+#define PICK(a, comparison, b, mnemonic)               \
+    ({                                                 \
+        __auto_type a_ = (a);                          \
+        __auto_type b_ = (b);                          \
+        __typeof__(a_) picked_;                        \
+        PICK_BY_INSTRUCTION(picked_, a_, b_, mnemonic) \
+        picked_ = SELECT(a_ comparison b_, a_, b_);    \
+        picked_;                                       \
     })
-#define LARGER(a, b) PICK_EACH(a, >, b)
-#define SMALLER(a, b) PICK_EACH(a, <, b)
-#define PRECEDES(a, b) (((a) - (b)) >> (8 * sizeof(a) / LANES - 1))
+#define LARGER(a, b) PICK(a, >, b, "max")
+#define SMALLER(a, b) PICK(a, <, b, "min")
+
+#define PRECEDES(a, b)                                          \
+    __builtin_choose_expr(sizeof(a) <= VECTOR_BYTES, (a) < (b), \
+                          ((a) - (b)) >> (8 * sizeof(a) / LANES - 1))
 
 #include "lanes/instructions.h"
 
@@ -130,11 +112,9 @@ FUNCTION u16_lanes bf16_narrow(f32_lanes value) {
     return CONVERT(u16_lanes, SELECT(value == value, rounded, bits | 0x400000) >> 16);
 }
 
-/* Lanes start, start + 2, ... of a followed by b. */
+/* Each lane of the result is lane `source`, an expression in lane_, of a followed by b. */
 #ifdef __clang__
-#define ALTERNATE(a, b, start) \
-    EACH_LANE(__typeof__(a), (2 * lane_ + (start) < LANES ? a : b)[(2 * lane_ + (start)) % LANES])
+#define SHUFFLE(a, b, source) EACH_LANE(__typeof__(a), ((source) < LANES ? a : b)[(source) % LANES])
 #else
-#define ALTERNATE(a, b, start) \
-    __builtin_shuffle(a, b, EACH_LANE(SIGNED_OF_SIZE(sizeof(a)), 2 * lane_ + (start)))
+#define SHUFFLE(a, b, source) __builtin_shuffle(a, b, EACH_LANE(SIGNED_OF_SIZE(sizeof(a)), source))
 #endif

@@ -28,8 +28,6 @@
 #define f64_fma warp_fma_f64
 #define f32_sqrt warp_sqrt_f32
 #define f64_sqrt warp_sqrt_f64
-#define f32_at_least LARGER
-#define f64_at_least LARGER
 #define f32_maximum warp_maximum_f32
 #define f32_exp2 warp_exp2_f32
 

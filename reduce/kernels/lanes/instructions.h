@@ -31,16 +31,66 @@ FUNCTION bool any_mask_set(const void *mask, unsigned bytes) {
     return __builtin_expect(CHUNK_IS_SET(all) != 0, 0);
 }
 
-/* x86's float maximum is exactly a > b ? a : b, which GCC does not see in vectors. */
-#if defined(__AVX__) && LANES == 8
-#define f32_at_least __builtin_ia32_maxps256
-#else
-#define f32_at_least LARGER
+/* Fills a vector with `count` pieces of memory. A plain copy would go by way of the stack. */
+FUNCTION void load_pieces(void *vector, const void *const *pieces, int count, int piece_bytes) {
+#if defined(__AVX2__) && !defined(__clang__)
+    typedef long long piece __attribute__((vector_size(16), aligned(1)));
+    typedef long long pair __attribute__((vector_size(32), aligned(1)));
+    typedef int words __attribute__((vector_size(16), aligned(1)));
+    if (count == 2) {
+        pair low = (pair)__builtin_ia32_si256_si(*(const words *)pieces[0]);
+        *(pair *)vector = __builtin_ia32_insert128i256(low, *(const piece *)pieces[1], 1);
+        return;
+    }
 #endif
-#if defined(__AVX__) && LANES == 4
-#define f64_at_least __builtin_ia32_maxpd256
+    UNROLLED
+    for (int i = 0; i < count; i++)
+        __builtin_memcpy((char *)vector + i * piece_bytes, pieces[i], piece_bytes);
+}
+
+/* GCC does not find x86's minimum and maximum in a comparison and a selection, and widens part of a
+ * register in four instructions or lane by lane. These expand to a chain of `if ... else`, which
+ * the general way follows. */
+#if defined(__AVX2__) && !defined(__clang__) && LANES > 1
+#define PICK_IF(type, instruction, result, a, b)                              \
+    if (__builtin_types_compatible_p(__typeof__(a), type) && sizeof a >= 8 && \
+        sizeof a <= VECTOR_BYTES)                                             \
+        __asm__(instruction " %2, %1, %0" : "=v"(result) : "v"(a), "v"(b));   \
+    else
+#define PICK_BY_INSTRUCTION(result, a, b, mnemonic)      \
+    PICK_IF(i8_lanes, "vp" mnemonic "sb", result, a, b)  \
+    PICK_IF(u8_lanes, "vp" mnemonic "ub", result, a, b)  \
+    PICK_IF(i16_lanes, "vp" mnemonic "sw", result, a, b) \
+    PICK_IF(u16_lanes, "vp" mnemonic "uw", result, a, b) \
+    PICK_IF(i32_lanes, "vp" mnemonic "sd", result, a, b) \
+    PICK_IF(u32_lanes, "vp" mnemonic "ud", result, a, b) \
+    PICK_IF(f32_lanes, "v" mnemonic "ps", result, a, b)  \
+    PICK_IF(f64_lanes, "v" mnemonic "pd", result, a, b)
+#define WIDEN_IF(source, lane_bytes, gives_floats, instruction, to, from)                         \
+    if (__builtin_types_compatible_p(__typeof__(from), source) && sizeof to[0] == (lane_bytes) && \
+        IS_FLOAT(to) == (gives_floats) && sizeof to <= VECTOR_BYTES && sizeof to >= 16 &&         \
+        sizeof from >= (__GNUC__ >= 12 ? 4 : 8))                                                  \
+        __asm__(instruction " %1, %0" : "=v"(to) : "vm"(from));                                   \
+    else
+#define IS_FLOAT(vector) ((__typeof__(vector[0]))0.5 != 0)
+#define WIDEN_BY_INSTRUCTION(to, from)                   \
+    WIDEN_IF(u8_lanes, 2, false, "vpmovzxbw", to, from)  \
+    WIDEN_IF(i8_lanes, 2, false, "vpmovsxbw", to, from)  \
+    WIDEN_IF(u8_lanes, 4, false, "vpmovzxbd", to, from)  \
+    WIDEN_IF(i8_lanes, 4, false, "vpmovsxbd", to, from)  \
+    WIDEN_IF(u8_lanes, 8, false, "vpmovzxbq", to, from)  \
+    WIDEN_IF(i8_lanes, 8, false, "vpmovsxbq", to, from)  \
+    WIDEN_IF(u16_lanes, 4, false, "vpmovzxwd", to, from) \
+    WIDEN_IF(i16_lanes, 4, false, "vpmovsxwd", to, from) \
+    WIDEN_IF(u16_lanes, 8, false, "vpmovzxwq", to, from) \
+    WIDEN_IF(i16_lanes, 8, false, "vpmovsxwq", to, from) \
+    WIDEN_IF(u32_lanes, 8, false, "vpmovzxdq", to, from) \
+    WIDEN_IF(i32_lanes, 8, false, "vpmovsxdq", to, from) \
+    WIDEN_IF(i32_lanes, 8, true, "vcvtdq2pd", to, from)  \
+    WIDEN_IF(f32_lanes, 8, true, "vcvtps2pd", to, from)
 #else
-#define f64_at_least LARGER
+#define PICK_BY_INSTRUCTION(result, a, b, mnemonic)
+#define WIDEN_BY_INSTRUCTION(to, from)
 #endif
 
 /* x86 converts halves 16, 8 or 4 at a time; `half_chunk` is the argument that each form takes. */

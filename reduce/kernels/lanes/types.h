@@ -5,7 +5,7 @@
  *   RESIZE(type, value)              the same between signed types, quick for any two widths
  *   SELECT(mask, chosen, otherwise)  a mask is a comparison, or several joined by & and |
  *   ANY_LANE(mask)                   a scalar truth value, to step round rare work
- *   LARGER(a, b), SMALLER(a, b)      for values that are not NaN
+ *   LARGER(a, b), SMALLER(a, b)      b if either is NaN
  *   PRECEDES(a, b)                   a < b for signed values that are not negative, at any width
  *
  * On a GPU, C's promotions apply: CONVERT a result back to a type narrower than 32 bits. */

@@ -20,7 +20,7 @@ FUNCTION real logsumexp_peak(real peak, tile elements, bool keeps_nan) {
     UNROLLED
     for (int j = 1; j < elements.count; j++)
         highest = keeps_nan ? real_maximum(highest, real_of(elements.at[j]))
-                            : real_at_least(real_of(elements.at[j]), highest);
+                            : LARGER(real_of(elements.at[j]), highest);
     return real_maximum(highest, peak);
 }
 

@@ -50,23 +50,23 @@ FUNCTION f32_lanes bf16_widen(u16_lanes bits) {
     return f32_from_bits(CONVERT(u32_lanes, bits) << 16);
 }
 
-#define FLOAT_DTYPE(T, carrier, widen, narrow)                                                    \
-    typedef OF(unsigned, T##_BYTES) T##_bits;                                                     \
-    typedef carrier T##_value;                                                                    \
-    FUNCTION T##_bits T##_canonical(T##_bits bits) {                                              \
-        typedef OF(signed, T##_BYTES) ordered;                                                    \
-        ordered magnitude = (ordered)(bits & SPLAT(T##_bits, SIGN_BIT(T) - 1));                   \
-        return SELECT(magnitude > SPLAT(ordered, INFINITY_BITS(T)), SPLAT(T##_bits, NAN_BITS(T)), \
-                      bits);                                                                      \
-    }                                                                                             \
-    FUNCTION T##_value T##_decode(T##_bits bits) {                                                \
-        return widen(bits);                                                                       \
-    }                                                                                             \
-    FUNCTION T##_bits T##_encode(T##_value value) {                                               \
-        return T##_canonical(narrow(value));                                                      \
-    }                                                                                             \
-    FUNCTION T##_value T##_round(T##_value value) {                                               \
-        return widen(narrow(value));                                                              \
+#define FLOAT_DTYPE(T, carrier, widen, narrow)                                  \
+    typedef OF(unsigned, T##_BYTES) T##_bits;                                   \
+    typedef carrier T##_value;                                                  \
+    FUNCTION T##_bits T##_canonical(T##_bits bits) {                            \
+        typedef OF(signed, T##_BYTES) ordered;                                  \
+        ordered magnitude = (ordered)(bits & SPLAT(T##_bits, SIGN_BIT(T) - 1)); \
+        return SELECT(PRECEDES(SPLAT(ordered, INFINITY_BITS(T)), magnitude),    \
+                      SPLAT(T##_bits, NAN_BITS(T)), bits);                      \
+    }                                                                           \
+    FUNCTION T##_value T##_decode(T##_bits bits) {                              \
+        return widen(bits);                                                     \
+    }                                                                           \
+    FUNCTION T##_bits T##_encode(T##_value value) {                             \
+        return T##_canonical(narrow(value));                                    \
+    }                                                                           \
+    FUNCTION T##_value T##_round(T##_value value) {                             \
+        return widen(narrow(value));                                            \
     }
 
 FLOAT_DTYPE(f16, f32_lanes, f16_widen, f16_narrow)

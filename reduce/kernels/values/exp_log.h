@@ -14,7 +14,7 @@ FUNCTION real exp_of_nonpositive(real x) {
 #if HAS_REAL_INSTRUCTIONS
     return f32_exp2(x * LOG2_E);
 #else
-    x = real_at_least(REAL_SPLAT(BY_PRECISION(-60, -300)), x);
+    x = LARGER(REAL_SPLAT(BY_PRECISION(-60, -300)), x);
     real biased = real_fma(x, LOG2_E, ROUNDING_BIAS + EXPONENT_BIAS);
     real rest = real_fma(biased - (ROUNDING_BIAS + EXPONENT_BIAS), REAL_SPLAT(-LN_2), x);
 

@@ -42,10 +42,6 @@ FUNCTION real real_abs(real value) {
     return real_from_bits(real_to_bits(value) & SPLAT(real_bits, SIGN_BIT(CARRIER) - 1));
 }
 
-/* Of (floor, value): `value`, unless `floor` is larger; so a NaN `value` stays, and a NaN `floor`
- * is ignored. */
-#define real_at_least OF(CARRIER, at_least)
-
 #define HAS_REAL_INSTRUCTIONS (HAS_FLOAT_MAXIMUM && OF(REAL, BYTES) < 8)
 
 /* NaN if either is. */

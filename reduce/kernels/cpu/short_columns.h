@@ -1,0 +1,31 @@
+/* The short_columns walk: columns of a constant LENGTH are one tile each, so they go from load to
+ * store without leaving registers. */
+#include "cpu/column_tile.h"
+
+FUNCTION void fold_item(const reduce_params *params, long long item, long long part,
+                        state *states) {
+    (void)part, (void)states;
+    const column_tile columns = tile_of(params, item);
+    const element *top = params->input;
+    top += kept_place(params, columns.first_output).input;
+    const element *rows[LENGTH];
+    UNROLLED
+    for (int i = 0; i < LENGTH; i++)
+        rows[i] = top + reduced_offset(params, i);
+    for (long long vector = 0; vector < columns.vectors; vector++) {
+        long long column = column_of(columns, vector);
+        element_bits vectors[LENGTH];
+        UNROLLED
+        for (int i = 0; i < LENGTH; i++)
+            vectors[i] = load_lanes(rows[i] + column);
+        store_outputs(params, columns.first_output + column, LANES,
+                      absorb(identity(), spaced_tile(vectors, LENGTH, SPLAT(index_lanes, 0), 1)));
+    }
+}
+
+FUNCTION void finish_item(const reduce_params *params, long long item, state *states) {
+    (void)params, (void)item, (void)states;
+}
+
+#define ONE_STATE 1
+#include "cpu/blocks.h"
