@@ -77,6 +77,8 @@ static void write_constants(FILE *text, const job *work, const recipe *chosen, b
     } else {
         define(text, "VECTOR_BYTES", work->hardware->vector_bytes);
         define(text, "LANES", sizes->line);
+        define(text, "PREFETCHES", chosen->prefetches);
+        define(text, "STREAMS", chosen->streams);
         define(text, "PACKED",
                chosen->length == shape->reduced.count && layout_has_dense_rows(shape));
         define(text, "CONTIGUOUS", innermost(&shape->reduced)->stride == 1);

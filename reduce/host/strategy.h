@@ -17,6 +17,8 @@ typedef struct recipe {
     int64_t fold;          /* rows laid side by side; 0 or 1 if none */
     bool direct;           /* columns: threads store their own results */
     bool split;            /* a second launch merges partials */
+    bool prefetches;       /* cpu */
+    int64_t streams;       /* cpu: stretches of a row that are read in turns */
     int64_t threads;       /* cpu */
 } recipe;
 

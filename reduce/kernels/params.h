@@ -54,6 +54,9 @@ typedef struct reduce_params {
     long long workspace_pitch; /* cpu: states from one worker to the next */
     long long block_items;     /* cpu: items, or parts of them, in a block */
 
+    /* cpu: how many elements ahead to prefetch, and how many more from `ahead_turn` on in a span */
+    long long ahead, ahead_turn, ahead_gap;
+
     axis_params axes[PARAMS_AXES]; /* the kept axes, then the reduced ones; outermost first */
 } reduce_params;
 

@@ -18,6 +18,11 @@ enum {
     SHORT_COLUMN_MAX_LENGTH = 12,
     FOLDED_ROWS_THAT_PAY = 16,
     FOLDED_MAX_VECTORS_UNFOLDED = 2,
+    CACHED_BYTES = 1024 * 1024, /* an input up to this is not worth prefetching */
+    PREFETCH_BYTES = 4096,
+    PREFETCH_WIDE_ROWS = 2,
+    STREAMS = 4,
+    STREAM_BYTES = 32 * 1024,
     FALSE_SHARING_BYTES = 128
 };
 
@@ -121,6 +126,14 @@ static int64_t input_bytes(const job *work) {
     return work->shape.kept.count * work->shape.reduced.count * work->element_bytes;
 }
 
+/* Whether the walk's next reads lie at a known distance. */
+static bool walks_in_order(const layout *shape, const recipe *chosen) {
+    if (chosen->walk == SHORT_ROWS)
+        return layout_has_dense_rows(shape);
+    return walks_columns(chosen) ||
+           (chosen->walk == ROWS && innermost(&shape->reduced)->stride == 1);
+}
+
 static warp_status finish_choice(const job *work, int64_t threads, recipe *chosen) {
     int64_t items = item_count(work, chosen, &work->shape);
     int64_t parts = threads == 1 || chosen->length
@@ -132,6 +145,11 @@ static warp_status finish_choice(const job *work, int64_t threads, recipe *chose
     if (chosen->split && items > INT32_MAX / chosen->sizes.parts / KIB)
         return decline("has too many outputs to split each into parts");
     chosen->threads = threads;
+    chosen->prefetches = input_bytes(work) > CACHED_BYTES && walks_in_order(&work->shape, chosen);
+    int64_t part_bytes = work->shape.reduced.count * work->element_bytes / chosen->sizes.parts;
+    bool streams = chosen->prefetches && chosen->walk == ROWS && work->shape.reduced.rank == 1 &&
+                   part_bytes >= STREAMS * (int64_t)STREAM_BYTES;
+    chosen->streams = streams ? STREAMS : 1;
     chosen->levels = job_levels(work, steps_of(work, chosen));
     return WARP_OK;
 }
@@ -169,6 +187,37 @@ const strategy *cpu_preferred_strategy(const job *work) {
     return useful_threads(work) > 1 ? &threads_strategy : &simd_strategy;
 }
 
+/* Along spans that lie `pitch` apart, past the gaps between them. */
+static void prefetch_spans(int64_t elements, int64_t length, int64_t pitch, reduce_params *params) {
+    params->ahead = elements / length * pitch + elements % length;
+    params->ahead_turn = length - elements % length;
+    params->ahead_gap = pitch - length;
+}
+
+static void aim_prefetches(const job *work, const recipe *chosen, const layout *shape,
+                           reduce_params *params) {
+    const axis *along = innermost(&shape->reduced), *across = innermost(&shape->kept);
+    int64_t elements = PREFETCH_BYTES / work->element_bytes;
+    if (chosen->walk == ROWS) {
+        prefetch_spans(elements / chosen->streams, along->length,
+                       shape->reduced.rank > 1 ? along[-1].stride : across->stride, params);
+    } else if (chosen->walk == SHORT_ROWS) {
+        params->ahead = round_up(elements, along->length * chosen->sizes.line);
+    } else {
+        /* Wide rows are streams of their own. Narrow ones need the rows, or the tile, to come. */
+        int64_t width = across->length * chosen->fold / params->row_tiles.value;
+        int64_t rows = chosen->length ? chosen->length : chosen->sizes.unroll;
+        int64_t rounds = divide_up(elements, width * rows);
+        if (width >= PREFETCH_WIDE_ROWS * elements ||
+            (chosen->length && params->row_tiles.value > 1))
+            params->ahead = elements / STREAMS;
+        else if (!chosen->length)
+            params->ahead = rounds * rows * chosen->fold * along->stride;
+        else if (shape->kept.rank > 1)
+            params->ahead = rounds * across[-1].stride;
+    }
+}
+
 static void arrange(const job *work, const recipe *chosen, const layout *shape, schedule *planned) {
     reduce_params *params = &planned->params[0];
     int64_t lanes = chosen->sizes.line, parts = chosen->sizes.parts, levels = 1;
@@ -182,6 +231,9 @@ static void arrange(const job *work, const recipe *chosen, const layout *shape, 
             divide_up(params->columns.value * chosen->fold, lanes * params->row_tiles.value) + 1;
         levels = chosen->levels;
     }
+
+    if (chosen->prefetches)
+        aim_prefetches(work, chosen, shape, params);
 
     int64_t capacity_bytes = work->state_capacity_bytes * lanes;
     params->workspace_pitch = params->item_states * levels + divide_up(FALSE_SHARING_BYTES, lanes);

@@ -21,6 +21,19 @@ FUNCTION column_tile tile_of(const reduce_params *params, long long item) {
                          (end - begin + LANES - 1) / LANES};
 }
 
+/* Loads a vector of each row. Only one vector in each cache line prefetches. */
+FUNCTION void load_rows(const reduce_params *params, const element *const *rows, int count,
+                        long long column, element_bits *vectors) {
+    if (column % CACHE_LINE_ELEMENTS < LANES) {
+        UNROLLED
+        for (int i = 0; i < count; i++)
+            prefetch(rows[i] + column, params->ahead, 1);
+    }
+    UNROLLED
+    for (int i = 0; i < count; i++)
+        vectors[i] = load_lanes(rows[i] + column);
+}
+
 /* The last vector overlaps the one before it rather than run past the tile. */
 FUNCTION long long column_of(column_tile columns, long long vector) {
     return smaller(vector * LANES, columns.width - LANES);

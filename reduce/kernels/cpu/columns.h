@@ -20,9 +20,7 @@ FUNCTION void absorb_rows(const reduce_params *params, column_tile columns, cons
     const long long fold = fold_of(params);
     for (long long vector = 0; vector < columns.vectors; vector++) {
         element_bits vectors[UNROLL];
-        UNROLLED
-        for (int i = 0; i < count; i++)
-            vectors[i] = load_lanes(rows[i] + column_of(columns, vector));
+        load_rows(params, rows, count, column_of(columns, vector), vectors);
         index_lanes first = SPLAT(index_lanes, row * fold);
         if (FOLDED)
             first += first_rows[vector];

@@ -15,6 +15,8 @@ FUNCTION index_lanes positions_from(long long position) {
 
 FUNCTION state absorb_vectors(const reduce_params *params, state folded, const element *span,
                               long long span_position, long long at, int count) {
+    prefetch(span + at, params->ahead + (at >= params->ahead_turn ? params->ahead_gap : 0),
+             count * LANES);
     element_bits vectors[UNROLL];
     UNROLLED
     for (int i = 0; i < count; i++)
@@ -35,10 +37,36 @@ FUNCTION state absorb_tail(const reduce_params *params, state folded, const elem
     return from_lane(LANES - count, absorb(folded, spaced_tile(&vector, 1, positions, 0)), folded);
 }
 
+/* Folds STREAMS stretches of `tiles` tiles in turns. One stream alone cannot keep enough of a
+ * core's memory requests in flight. */
+FUNCTION state fold_streams(const reduce_params *params, const element *row, long long first,
+                            long long tiles) {
+    state levels[LEVELS * STREAMS];
+    for (int stream = 0; stream < STREAMS; stream++)
+        cascade_start(levels + stream, STREAMS);
+    for (long long step = 0; step < tiles; step++) {
+        ROLLED
+        for (int stream = 0; stream < STREAMS; stream++) {
+            long long at = first + (stream * tiles + step) * (UNROLL * LANES);
+            levels[stream] = absorb_vectors(params, levels[stream], row, 0, at, UNROLL);
+            cascade_carry(levels + stream, STREAMS, step + 1);
+        }
+    }
+    for (int stream = 0; stream < STREAMS; stream++)
+        levels[stream] = cascade_total(levels + stream, STREAMS);
+    merge_pairwise(levels, STREAMS, 1);
+    return levels[0];
+}
+
 FUNCTION state fold_row(const reduce_params *params, const element *row, range positions) {
     const divisor length = INNER_REDUCED_AXIS(params).length;
     state levels[LEVELS];
     cascade_start(levels, 1);
+    if (STREAMS > 1) {
+        long long tiles = (positions.end - positions.begin) / (STREAMS * UNROLL * LANES);
+        levels[0] = fold_streams(params, row, positions.begin, tiles);
+        positions.begin += tiles * (STREAMS * UNROLL * LANES);
+    }
     count_type steps = 0;
     for (long long position = positions.begin; position < positions.end;) {
         division found = REDUCED_RANK > 1 ? divide(position, length) : (division){0, position};

@@ -15,9 +15,7 @@ FUNCTION void fold_item(const reduce_params *params, long long item, long long p
     for (long long vector = 0; vector < columns.vectors; vector++) {
         long long column = column_of(columns, vector);
         element_bits vectors[LENGTH];
-        UNROLLED
-        for (int i = 0; i < LENGTH; i++)
-            vectors[i] = load_lanes(rows[i] + column);
+        load_rows(params, rows, LENGTH, column, vectors);
         store_outputs(params, columns.first_output + column, LANES,
                       absorb(identity(), spaced_tile(vectors, LENGTH, SPLAT(index_lanes, 0), 1)));
     }

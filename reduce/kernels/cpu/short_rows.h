@@ -43,7 +43,9 @@ FUNCTION void load_square(const row_starts *rows, long long at, element_bits *co
 
 /* The last square overlaps the one before it; only a row shorter than a square reads past its end.
  */
-FUNCTION state absorb_columns(state folded, const row_starts *rows, long long at, int count) {
+FUNCTION state absorb_columns(const reduce_params *params, state folded, const row_starts *rows,
+                              long long at, int count) {
+    prefetch(PACKED ? rows->packed : rows->each[0], params->ahead + at * LANES, count * LANES);
     element_bits columns[MAX_TILE + SIDE];
     UNROLLED
     for (int done = 0; done < count; done += SIDE) {
@@ -72,8 +74,8 @@ FUNCTION void fold_item(const reduce_params *params, long long item, long long p
     state folded = identity();
     long long at = 0;
     for (; !PACKED && at < params->reduced_count - LENGTH; at += UNROLL)
-        folded = absorb_columns(folded, &rows, at, UNROLL);
-    states[0] = absorb_columns(folded, &rows, at, LENGTH);
+        folded = absorb_columns(params, folded, &rows, at, UNROLL);
+    states[0] = absorb_columns(params, folded, &rows, at, LENGTH);
 }
 
 #define finish_item finish_lanes

@@ -15,6 +15,16 @@ FUNCTION element_bits load_lanes(const element *start) {
     return loaded;
 }
 
+enum { CACHE_LINE_ELEMENTS = 64 / ELEMENT_BYTES };
+
+/* Asks for `count` elements, `ahead` elements after `start`, which need not exist. */
+FUNCTION void prefetch(const element *start, long long ahead, int count) {
+    UNROLLED
+    for (int at = 0; PREFETCHES && at < count; at += CACHE_LINE_ELEMENTS)
+        __builtin_prefetch(
+            (const void *)((unsigned long long)start + (ahead + at) * sizeof *start));
+}
+
 /* `changed` in the lanes from `first_lane` up, and `unchanged` below them. */
 FUNCTION state from_lane(long long first_lane, state changed, state unchanged) {
 #define FIELD(member, type, name)                                                   \

@@ -4,7 +4,8 @@
 
 #define FUNCTION static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 64")
-#define UNROLLED_ON_GPU _Pragma("GCC unroll 1")
+#define ROLLED _Pragma("GCC unroll 1")
+#define UNROLLED_ON_GPU ROLLED
 #define NARROWEST_LANE_BYTES 1
 #define HAS_FLOAT_MAXIMUM 0
 
