@@ -3,6 +3,7 @@
 
 #include "arithmetic.h"
 #include "prelude.h"
+#include "tuning.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -12,6 +13,8 @@
 enum { SCRATCH_ALIGNMENT = 256 };
 
 _Static_assert((int)REDUCE_MAX_OPS <= (int)PARAMS_OUTPUTS, "every op needs an output pointer");
+_Static_assert(sizeof(constants) <= REDUCE_MAX_CONSTANTS * sizeof(int64_t),
+               "every constant needs a place in a plan's info");
 
 void plan_schedule(const reduce_plan *plan, const layout *shape, schedule *planned) {
     schedule_start(&plan->work, shape, planned);
@@ -67,6 +70,14 @@ static warp_status allocate_scratch(reduce_plan *plan) {
     return warp_fill(plan->device, plan->scratch, 0, bytes);
 }
 
+static void list_constants(reduce_plan *plan) {
+    int64_t *next = plan->info.constants;
+#define LIST(name, lowest, highest, power_of_two, summary) \
+    *next++ = plan->strategy->offers.name ? plan->recipe.sizes.name : 0;
+    CONSTANTS(LIST)
+#undef LIST
+}
+
 static void describe(reduce_plan *plan) {
     const recipe *chosen = &plan->recipe;
     const layout *shape = &plan->work.shape;
@@ -87,6 +98,8 @@ static void describe(reduce_plan *plan) {
     for (int i = 0; i < plan->info.launch_count; i++)
         fprintf(text, "; %u blocks, %u threads", plan->info.launches[i].shape.blocks,
                 plan->info.launches[i].shape.threads);
+    if (plan->info.tuned)
+        fputs("; tuned", text);
     fclose(text);
 }
 
@@ -101,6 +114,7 @@ static warp_status build_launches(reduce_plan *plan) {
                          (size_t)(shape->kept.rank + shape->reduced.rank) * sizeof(axis_params);
     for (int i = 0; i < plan->info.launch_count; i++)
         plan->info.launches[i].shape = plan->schedule.launches[i];
+    list_constants(plan);
     describe(plan);
     return allocate_scratch(plan);
 }
@@ -110,6 +124,7 @@ static warp_status build(reduce_plan *plan, const reduce_problem *problem,
     reduce_problem_info sizes;
     WARP_TRY(reduce_problem_describe(problem, &sizes));
     WARP_TRY(strategy_find(options->strategy, &plan->strategy));
+    plan->strategy_named = plan->strategy != NULL;
     if (options->variable_leading && problem->rank == 0)
         return warp_fail(WARP_INVALID_ARGUMENT, "a scalar has no leading length to vary");
     plan->variable_leading = options->variable_leading;
@@ -134,22 +149,36 @@ static warp_status build(reduce_plan *plan, const reduce_problem *problem,
     return WARP_OK;
 }
 
+static warp_status create(warp_device *device, const reduce_problem *problem,
+                          const reduce_options *options, bool tuned, reduce_plan **plan) {
+    reduce_plan *built = calloc(1, sizeof *built);
+    if (!built)
+        return warp_fail(WARP_OUT_OF_MEMORY, "no memory for a plan");
+    built->device = device;
+    built->info.tuned = tuned;
+    warp_status status = build(built, problem, options);
+    if (status == WARP_OK && tuned && !built->info.repeatable)
+        status = decline("auto gives the same bits on every run, even when it is tuned");
+    if (status == WARP_OK)
+        *plan = built;
+    else
+        reduce_plan_destroy(built);
+    return status;
+}
+
 warp_status reduce_plan_create(warp_device *device, const reduce_problem *problem,
                                const reduce_options *options, reduce_plan **plan) {
     if (plan)
         *plan = NULL;
     if (!device || !plan)
         return warp_fail(WARP_INVALID_ARGUMENT, "device and plan must not be NULL");
-    reduce_plan *built = calloc(1, sizeof *built);
-    if (!built)
-        return warp_fail(WARP_OUT_OF_MEMORY, "no memory for a plan");
-    built->device = device;
-    warp_status status = build(built, problem, options ? options : &(reduce_options){0});
-    if (status == WARP_OK)
-        *plan = built;
-    else
-        reduce_plan_destroy(built);
-    return status;
+    const reduce_options asked = options ? *options : (reduce_options){0};
+    reduce_options tuned;
+    /* An entry that no longer applies leaves the choice to the planner. */
+    if (tuning_find(device, problem, &asked, &tuned) &&
+        create(device, problem, &tuned, true, plan) == WARP_OK)
+        return WARP_OK;
+    return create(device, problem, &asked, false, plan);
 }
 
 void reduce_plan_destroy(reduce_plan *plan) {

@@ -8,6 +8,7 @@ struct reduce_plan {
     warp_device *device;
     job work;
     const strategy *strategy;
+    bool strategy_named; /* by the options, and not left to "auto" */
     recipe recipe;
     bool variable_leading;
     int64_t result_bytes[REDUCE_MAX_OPS];

@@ -15,7 +15,14 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-enum { REDUCE_MAX_RANK = 16, REDUCE_MAX_OPS = 24, REDUCE_MAX_LAUNCHES = 2 };
+enum {
+    REDUCE_MAX_RANK = 16,
+    REDUCE_MAX_OPS = 24,
+    REDUCE_MAX_LAUNCHES = 2,
+    REDUCE_MAX_CONSTANTS = 16
+};
+
+const char *reduce_version(void); /* "0.1.0" */
 
 /* X(ID, name) */
 #define REDUCE_OPS(X)       \
@@ -106,11 +113,15 @@ typedef struct reduce_constant {
     int64_t value;
 } reduce_constant;
 
+typedef struct reduce_tuning reduce_tuning;
+
 typedef struct reduce_options {
     const char *strategy;             /* NULL or "auto": the planner chooses */
     const reduce_constant *constants; /* the planner chooses the others */
     size_t constant_count;
     bool variable_leading; /* allows reduce_execute_leading */
+    /* Optional; consulted only for "auto" with no constants. The plan does not keep it. */
+    const reduce_tuning *tuning;
 } reduce_options;
 
 /* Needs no device. Gives INVALID_ARGUMENT for an unknown strategy, INVALID_SPEC_ID for an unknown
@@ -137,6 +148,9 @@ typedef struct reduce_plan_info {
     int64_t extra_chain;
     int launch_count;
     reduce_launch_info launches[REDUCE_MAX_LAUNCHES];
+    /* The values in use, in the order of reduce_constant_at; 0 for those the strategy lacks. */
+    int64_t constants[REDUCE_MAX_CONSTANTS];
+    bool tuned; /* an entry of the tuning replaced the planner's choice */
 } reduce_plan_info;
 
 /* Compiles the kernels, or takes them from the cache, and allocates scratch. `options` may be NULL.
@@ -156,6 +170,28 @@ warp_status reduce_execute(reduce_plan *plan, const void *input, void *const *ou
 /* The same with shape[0] replaced by `leading_length`, from 1 up to the planned one. */
 warp_status reduce_execute_leading(reduce_plan *plan, int64_t leading_length, const void *input,
                                    void *const *outputs, warp_stream stream);
+
+/* ---- Tuning: measured choices for "auto", by library version, device and problem ----
+ *
+ * Any threads may plan with one tuning at once, while none adds to it. */
+
+/* With no entries. */
+warp_status reduce_tuning_create(reduce_tuning **tuning);
+/* Reads a file from `reduce-bench tune`. A failure names the file and line, and gives NULL. */
+warp_status reduce_tuning_load(const char *path, reduce_tuning **tuning);
+/* Accepts NULL. */
+void reduce_tuning_destroy(reduce_tuning *tuning);
+
+/* Both replace any entry for the same version, device and problem, and add nothing if they fail.
+ * The first takes a whole file's text, which `source` names in messages. The second takes the
+ * strategy and constants that a plan was asked for; it must be repeatable, and launch something. */
+warp_status reduce_tuning_add_text(reduce_tuning *tuning, const char *text, const char *source);
+warp_status reduce_tuning_record(reduce_tuning *tuning, const reduce_plan *plan);
+
+/* The text of its file, to free(). */
+warp_status reduce_tuning_text(const reduce_tuning *tuning, char **text);
+/* Whether any entry is for this device and this version of the library. */
+bool reduce_tuning_covers(const reduce_tuning *tuning, const warp_device *device);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

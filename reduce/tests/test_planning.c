@@ -67,7 +67,7 @@ static warp_status try_plan(warp_backend backend, reduce_problem problem, const 
                             const char *constant, int64_t value) {
     warp_device *device = open_device(backend);
     reduce_options options = {strategy, &(reduce_constant){constant, value}, constant ? 1 : 0,
-                              false};
+                              false, NULL};
     reduce_plan *plan;
     warp_status status = reduce_plan_create(device, &problem, &options, &plan);
     assert_true((status == WARP_OK) == (plan != NULL));

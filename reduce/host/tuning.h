@@ -1,0 +1,12 @@
+/* What planning needs from a tuning. */
+#ifndef REDUCE_TUNING_H
+#define REDUCE_TUNING_H
+
+#include <reduce.h>
+
+/* The options that `asked->tuning` holds for this problem, which point into it. False if there are
+ * none, or if the caller has made choices of its own. */
+bool tuning_find(const warp_device *device, const reduce_problem *problem,
+                 const reduce_options *asked, reduce_options *tuned);
+
+#endif
