@@ -54,7 +54,8 @@ static warp_status set_option(tool_options *options, const char *name, char *val
     } texts[] = {{"baseline", &options->baseline},
                  {"backend", &options->backend},
                  {"strategy", &options->strategy},
-                 {"filter", &options->filter}};
+                 {"filter", &options->filter},
+                 {"tuning", &options->tuning}};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (strcmp(name, texts[i].name) == 0)
             *texts[i].value = value;

@@ -10,7 +10,7 @@ typedef struct tool_options {
     const char **outputs;
     size_t output_count;
     comparison_rules rules;
-    const char *baseline, *backend, *strategy, *filter;
+    const char *baseline, *backend, *strategy, *filter, *tuning;
 } tool_options;
 
 typedef struct tool {

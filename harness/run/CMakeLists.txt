@@ -8,11 +8,10 @@ add_library(harness_run STATIC
   supervisor/interrupt.c supervisor/jobs.c supervisor/progress.c supervisor/site.c
   supervisor/supervisor.c
   timing/gbench.cc timing/instruments.c timing/probes.c timing/sampler.c timing/stopwatch.c
+  tune/search.c tune/tuner.c tune/winners.c
   worker/output_paths.c worker/primitive_trial.c worker/task.c worker/worker.c)
 embed_files(harness_run instrument_files ${CMAKE_CURRENT_SOURCE_DIR}/timing/kernels
             params.h cpu.c gpu.c)
-set_source_files_properties(document.c PROPERTIES
-  COMPILE_DEFINITIONS REDUCE_BENCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(harness_run
   PUBLIC harness_check harness_config harness_primitives harness_results harness_support
   PRIVATE PkgConfig::benchmark PkgConfig::hwloc Threads::Threads ${CMAKE_DL_LIBS})

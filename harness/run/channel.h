@@ -29,7 +29,10 @@ typedef struct pulse {
     atomic_uint beats;
     atomic_int job;         /* its place in the batch, or NO_JOB */
     _Atomic double limit_s; /* without a beat for this long, the worker has hung */
-    char config_text[];     /* as the supervisor read it: the file may be a pipe, or change */
+    char candidate[128];    /* what tune is trying, if anything; read only after the worker's end */
+    /* The config, a NUL, and the tuning file if there is one, as the supervisor read them: either
+     * may be a pipe, or change. */
+    char texts[];
 } pulse;
 
 void pulse_beat(pulse *shared, int job, double limit_s);

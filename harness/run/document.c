@@ -11,8 +11,6 @@
 /* Keys hold every row's seed; the environment names the first few. */
 enum { MAX_LISTED_SEEDS = 64 };
 
-const char reduce_bench_version[] = REDUCE_BENCH_VERSION;
-
 static cJSON *environment_member(const cJSON *document, const char *name) {
     return json_member(json_member(document, "environment"), name);
 }
@@ -25,7 +23,7 @@ cJSON *document_create(void) {
     cJSON *document = cJSON_CreateObject();
     cJSON_AddNumberToObject(document, "format", RESULTS_FORMAT);
     cJSON *environment = cJSON_AddObjectToObject(document, "environment");
-    cJSON_AddStringToObject(environment, "version", reduce_bench_version);
+    cJSON_AddStringToObject(environment, "version", reduce_version());
     cJSON_AddStringToObject(environment, "date", date);
     cJSON_AddArrayToObject(environment, "seeds");
     cJSON_AddArrayToObject(environment, "devices");

@@ -4,8 +4,6 @@
 
 #include "config/case.h"
 
-extern const char reduce_bench_version[];
-
 /* {format, environment: {version, date, devices: []}, results: []} */
 cJSON *document_create(void);
 /* These two take ownership. `device` is from testbed_describe. */

@@ -4,6 +4,7 @@
 #include "results/gate/runs.h"
 #include "results/gate/statistics.h"
 #include "results/sheet.h"
+#include "support/json.h"
 #include "support/memory.h"
 #include "support/process.h"
 #include "support/units.h"
@@ -20,7 +21,7 @@ static const char HELP[] =
     "\n"
     "  --threshold PERCENT  the slowdown to tolerate, beyond noise (default 5)\n"
     "  --pair S:T           OLD's strategy S against this config's strategy T\n"
-    "  --backend B, --strategy S, --filter REGEX  as in a run, for both sides\n"
+    "  --backend B, --strategy S, --filter REGEX, --tuning FILE  as in a run, for both sides\n"
     "  --out FILE           also write .md, .html, .json, .csv or .xml (JUnit); repeatable\n"
     "\n"
     "Exit: 0 all is well; 1 a wrong answer, or a case is missing or no longer runs; 2 bad input;\n"
@@ -200,6 +201,16 @@ static exit_code present(const gate *state) {
     return code;
 }
 
+/* A run's own messages are not shown. */
+static void repeat_warnings(const result_set *results, const char *side) {
+    const cJSON *devices = json_member(json_member(results->document, "environment"), "devices");
+    const cJSON *device;
+    cJSON_ArrayForEach(device, devices) {
+        if (json_member(device, "warning"))
+            terminal_message("gate: %s: %s", side, json_member_text(device, "warning"));
+    }
+}
+
 static exit_code measure(gate *state) {
     if (baseline_open(state->options, state->current, &state->old, &state->first_a) != WARP_OK)
         return EXIT_BAD_INPUT;
@@ -207,6 +218,8 @@ static exit_code measure(gate *state) {
     exit_code code = run_round(state, state->options->filter, &state->first_a, &state->first_b);
     if (code != EXIT_RIGHT)
         return code;
+    repeat_warnings(&state->first_a, "the baseline");
+    repeat_warnings(&state->first_b, "this build");
     state->outcome = compare_results(&state->first_a, &state->first_b, state->rules);
     if (comparison_check_pair(&state->outcome) != WARP_OK)
         return EXIT_BAD_INPUT;
@@ -218,9 +231,10 @@ static exit_code measure(gate *state) {
 static exit_code run_gate(const tool_options *options) {
     if (options->input_count != 1 || !options->baseline)
         return tool_refuse("give one config, and --baseline OLD");
-    const char *inputs[] = {options->inputs[0], options->baseline};
+    const char *inputs[] = {options->inputs[0], options->baseline, options->tuning};
+    size_t input_count = COUNT_OF(inputs) - !options->tuning;
     for (size_t i = 0; i < options->output_count; i++)
-        if (comparison_check_path(options->outputs[i], inputs, COUNT_OF(inputs)) != WARP_OK)
+        if (comparison_check_path(options->outputs[i], inputs, input_count) != WARP_OK)
             return EXIT_BAD_INPUT;
 
     char *own_path = process_own_path();
@@ -245,7 +259,7 @@ static exit_code run_gate(const tool_options *options) {
 }
 
 exit_code command_gate(int argc, char **argv) {
-    static const char *const options[] = {"baseline", "threshold", "pair", "backend",
-                                          "strategy", "filter",    "out",  NULL};
+    static const char *const options[] = {"baseline", "threshold", "pair", "backend", "strategy",
+                                          "filter",   "tuning",    "out",  NULL};
     return tool_main(&(tool){HELP, options, run_gate}, argc, argv);
 }

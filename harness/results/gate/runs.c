@@ -78,6 +78,7 @@ static exit_code run_in(const char *folder, contender side, const tool_options *
     size_t count = add_option(arguments, 2, "--out", results_path);
     count = add_option(arguments, count, "--backend", options->backend);
     count = add_option(arguments, count, "--strategy", options->strategy);
+    count = add_option(arguments, count, "--tuning", options->tuning);
     count = add_option(arguments, count, "--filter", filter);
     count = add_option(arguments, count, "--max-seconds", side.brief ? BRIEF_SECONDS : NULL);
     arguments[count] = side.brief ? "--no-ceiling" : NULL;

@@ -2,7 +2,6 @@
 
 #include "run/channel.h"
 #include "run/cli/options.h"
-#include "run/document.h"
 #include "run/supervisor/supervisor.h"
 #include "run/worker/worker.h"
 #include "support/memory.h"
@@ -17,6 +16,8 @@ static const char usage[] =
     "\n"
     "  reduce-bench CONFIG [OPTIONS]            check and time every case of a JSON config\n"
     "  reduce-bench compile CONFIG --target T   registers, shared memory and spills; needs no GPU\n"
+    "  reduce-bench tune CONFIG --out F         search for faster choices than auto's, for "
+    "--tuning\n"
     "  reduce-bench compare A.json B.json       answers and speed of two result files\n"
     "  reduce-bench gate CONFIG --baseline OLD  fail if this build is slower\n"
     "  reduce-bench report RESULTS... --out F   one report from result files\n"
@@ -39,7 +40,7 @@ static void print_help(void) {
 }
 
 static void print_version(void) {
-    printf("reduce-bench %s\n", reduce_bench_version);
+    printf("reduce-bench %s\n", reduce_version());
 }
 
 /* A command has one of the two functions. With neither, it is a kind of run. */
@@ -48,10 +49,15 @@ static const struct {
     exit_code (*with_arguments)(int argc, char **argv);
     void (*print)(void);
 } commands[] = {
-    {"compare", command_compare, NULL}, {"gate", command_gate, NULL},
-    {"report", command_report, NULL},   {"compile", NULL, NULL},
-    {"devices", NULL, print_devices},   {"list", NULL, print_catalogue},
-    {"help", NULL, print_help},         {"--version", NULL, print_version},
+    {"compare", command_compare, NULL},
+    {"gate", command_gate, NULL},
+    {"report", command_report, NULL},
+    {"compile", NULL, NULL},
+    {"tune", NULL, NULL},
+    {"devices", NULL, print_devices},
+    {"list", NULL, print_catalogue},
+    {"help", NULL, print_help},
+    {"--version", NULL, print_version},
 };
 
 /* A first word that is no file may be a misspelt command. */

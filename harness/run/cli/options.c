@@ -1,6 +1,7 @@
 #include "run/cli/options.h"
 
 #include "run/clock.h"
+#include "run/tune/search.h"
 #include "support/memory.h"
 #include "support/text.h"
 
@@ -10,23 +11,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FOR_RUN = 1, FOR_COMPILE = 2, FOR_BOTH = FOR_RUN | FOR_COMPILE };
+enum {
+    FOR_RUN = 1,
+    FOR_COMPILE = 2,
+    FOR_TUNE = 4,
+    FOR_TIMED = FOR_RUN | FOR_TUNE,
+    FOR_PLANNED = FOR_RUN | FOR_COMPILE,
+    FOR_ALL = FOR_RUN | FOR_COMPILE | FOR_TUNE
+};
 
 /* X(ID, name, value or "", where it applies, help) */
 #define OPTIONS(X)                                                                                \
-    X(BACKEND, "backend", "B", FOR_RUN, "cuda, hip, cpu, emu32, emu64 or auto, for every case")   \
-    X(STRATEGY, "strategy", "S", FOR_BOTH, "auto, all, one of ours or a peer, for every case")    \
-    X(FILTER, "filter", "REGEX", FOR_BOTH, "only cases whose name or key matches (POSIX ERE)")    \
+    X(BACKEND, "backend", "B", FOR_TIMED, "cuda, hip, cpu, emu32, emu64 or auto, for every case") \
+    X(STRATEGY, "strategy", "S", FOR_PLANNED, "auto, all, one of ours or a peer, for every case") \
+    X(TUNING, "tuning", "FILE", FOR_PLANNED, "let auto use the winners that tune wrote there")    \
+    X(FILTER, "filter", "REGEX", FOR_ALL, "only cases whose name or key matches (POSIX ERE)")     \
     X(CHECK_ONLY, "check-only", "", FOR_RUN, "check, but do not time")                            \
-    X(DRY_RUN, "dry-run", "", FOR_BOTH, "list the expanded cases and stop")                       \
-    X(OUT, "out", "FILE", FOR_BOTH, "write .json, .csv, .md, .html or .xml (JUnit); repeatable")  \
+    X(DRY_RUN, "dry-run", "", FOR_ALL, "list the expanded cases and stop")                        \
+    X(OUT, "out", "FILE", FOR_ALL, "write .json, .csv, .md, .html or .xml (JUnit); repeatable")   \
     X(SAVE_OUTPUTS, "save-outputs", "DIR", FOR_RUN, "write each row's outputs there, as .npy")    \
-    X(PRECISION, "precision", "PERCENT", FOR_RUN, "sample until a median is this exact (1)")      \
-    X(MAX_SECONDS, "max-seconds", "S", FOR_RUN, "or until a row has been sampled so long (0.25)") \
+    X(PRECISION, "precision", "PERCENT", FOR_TIMED, "sample until a median is this exact (1)")    \
+    X(MAX_SECONDS, "max-seconds", "S", FOR_TIMED,                                                 \
+      "or until a row has been sampled so long (0.25)")                                           \
     X(NO_CEILING, "no-ceiling", "", FOR_RUN, "do not measure the bandwidth and the launch floor") \
-    X(TIMEOUT, "timeout", "S", FOR_RUN, "a call this long has hung (60, more for large cases)")   \
+    X(TIMEOUT, "timeout", "S", FOR_TIMED, "a call this long has hung (60, more for large cases)") \
     X(TARGET, "target", "T", FOR_COMPILE, "compile: sm_90, gfx90a, gfx1030...; repeatable")       \
-    X(HELP, "help", "", FOR_BOTH, "print this help")
+    X(CANDIDATES, "candidates", "N", FOR_TUNE, "tune: the most to try for each case (48)")        \
+    X(HELP, "help", "", FOR_ALL, "print this help")
 
 typedef enum option_id {
 #define OPTION_ID(id, name, value, where, help) OPTION_##id,
@@ -71,10 +82,28 @@ static warp_status parse_positive(option_id id, const char *text, double unit, d
     return WARP_OK;
 }
 
+static warp_status parse_budget(const char *text, size_t *budget) {
+    char *end;
+    long count = strtol(text, &end, 10);
+    if (*end || count < 1 || count > MAX_SEARCH_BUDGET)
+        return warp_fail(WARP_INVALID_ARGUMENT, "%s takes a whole number from 1 to %d, not \"%s\"",
+                         known[OPTION_CANDIDATES].spelling, MAX_SEARCH_BUDGET, text);
+    *budget = (size_t)count;
+    return WARP_OK;
+}
+
+static warp_status check_applies(const run_options *options, option_id id) {
+    int command = options->compile ? FOR_COMPILE : options->tune ? FOR_TUNE : FOR_RUN;
+    if (known[id].where & command)
+        return WARP_OK;
+    int named = command == FOR_RUN ? known[id].where : command;
+    return warp_fail(WARP_INVALID_ARGUMENT, "%s %s the %s command", known[id].spelling,
+                     command == FOR_RUN ? "belongs to" : "does not apply to",
+                     named == FOR_COMPILE ? "compile" : "tune");
+}
+
 static warp_status apply(run_options *options, option_id id, const char *value) {
-    if (!(known[id].where & (options->compile ? FOR_COMPILE : FOR_RUN)))
-        return warp_fail(WARP_INVALID_ARGUMENT, "%s %s the compile command", known[id].spelling,
-                         options->compile ? "does not apply to" : "belongs to");
+    WARP_TRY(check_applies(options, id));
     switch (id) {
     case OPTION_BACKEND:
         options->overrides.backend = value;
@@ -82,6 +111,11 @@ static warp_status apply(run_options *options, option_id id, const char *value) 
     case OPTION_STRATEGY:
         options->overrides.strategy = value;
         break;
+    case OPTION_TUNING:
+        options->tuning_path = value;
+        break;
+    case OPTION_CANDIDATES:
+        return parse_budget(value, &options->search_budget);
     case OPTION_FILTER:
         options->filter = value;
         break;
@@ -167,8 +201,11 @@ warp_status options_parse(int argc, char **argv, run_options *options) {
     *options = (run_options){.argc = argc,
                              .argv = argv,
                              .compile = argc > 1 && strcmp(argv[1], "compile") == 0,
+                             .tune = argc > 1 && strcmp(argv[1], "tune") == 0,
+                             .search_budget = DEFAULT_SEARCH_BUDGET,
                              .testbed.limits = DEFAULT_SAMPLING_LIMITS};
-    WARP_TRY(read_words(argc - options->compile, argv + options->compile, options));
+    int command_words = options->compile || options->tune;
+    WARP_TRY(read_words(argc - command_words, argv + command_words, options));
     if (options->help)
         return WARP_OK;
     if (!options->config_path)
@@ -179,6 +216,33 @@ warp_status options_parse(int argc, char **argv, run_options *options) {
     /* Each case is compiled once for each target, whatever backends it names. */
     if (options->compile)
         options->overrides.backend = "auto";
+    if (!options->tune)
+        return WARP_OK;
+    if (!options->dry_run && (options->result_paths.count != 1 || !*options->result_paths.words[0]))
+        return warp_fail(WARP_INVALID_ARGUMENT, "tune needs one --out, the tuning file to write");
+    options->overrides.strategy = "auto";
+    options->testbed.no_ceiling = true;
+    return WARP_OK;
+}
+
+/* Tuning chooses the constants itself, so the cases of a sweep over them become one. */
+static void drop_constants(case_list *list) {
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        bench_case bench = list->cases[i];
+        bench.constant_count = 0;
+        const bench_case *last = kept ? &list->cases[kept - 1] : NULL;
+        if (!last || strcmp(last->key, bench.key) != 0 || strcmp(last->name, bench.name) != 0 ||
+            strcmp(last->backend, bench.backend) != 0)
+            list->cases[kept++] = bench;
+    }
+    list->count = kept;
+}
+
+warp_status options_parse_config(const run_options *options, const char *text, case_list **cases) {
+    WARP_TRY(config_parse(options->config_path, text, options->overrides, cases));
+    if (options->tune)
+        drop_constants(*cases);
     return WARP_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "run/supervisor/agenda.h"
 
+#include "run/tune/winners.h"
 #include "support/memory.h"
 #include "support/table.h"
 
@@ -61,11 +62,29 @@ static warp_status check_target(const char *target) {
     return status == WARP_INVALID_ARGUMENT ? status : WARP_OK;
 }
 
+static warp_status read_tuning(const char *path, char **text) {
+    reduce_tuning *tuning;
+    WARP_TRY(reduce_tuning_load(path, &tuning));
+    warp_status status = reduce_tuning_text(tuning, text);
+    reduce_tuning_destroy(tuning);
+    return status;
+}
+
+static warp_status check_output(const run_options *options, const case_list *cases,
+                                const char *path) {
+    if (options->tune)
+        return winners_check_path(path);
+    if (options->tuning_path)
+        WARP_TRY(results_check_path(path, &options->tuning_path, 1));
+    return results_check_path(path, cases->input_paths, cases->input_path_count);
+}
+
 warp_status agenda_draw_up(const run_options *options, agenda *plan) {
     *plan = (agenda){0};
     WARP_TRY(config_read(options->config_path, &plan->config_text));
-    WARP_TRY(
-        config_parse(options->config_path, plan->config_text, options->overrides, &plan->cases));
+    WARP_TRY(options_parse_config(options, plan->config_text, &plan->cases));
+    if (options->tuning_path)
+        WARP_TRY(read_tuning(options->tuning_path, &plan->tuning_text));
     WARP_TRY(choose_cases(plan, options->filter));
     for (size_t i = 0; i < options->targets.count; i++)
         WARP_TRY(check_target(options->targets.words[i]));
@@ -74,8 +93,7 @@ warp_status agenda_draw_up(const run_options *options, agenda *plan) {
     if (options->output_directory)
         WARP_TRY(make_directory(options->output_directory));
     for (size_t i = 0; i < options->result_paths.count; i++)
-        WARP_TRY(results_check_path(options->result_paths.words[i], plan->cases->input_paths,
-                                    plan->cases->input_path_count));
+        WARP_TRY(check_output(options, plan->cases, options->result_paths.words[i]));
     return WARP_OK;
 }
 
@@ -103,4 +121,5 @@ void agenda_free(agenda *plan) {
     free(plan->chosen);
     case_list_free(plan->cases);
     free(plan->config_text);
+    free(plan->tuning_text);
 }

@@ -6,6 +6,7 @@
 
 typedef struct agenda {
     char *config_text;
+    char *tuning_text; /* NULL without --tuning */
     case_list *cases;
     size_t *chosen; /* the cases that pass the filter */
     size_t chosen_count;

@@ -15,15 +15,17 @@ static warp_status cannot_start(void) {
     return warp_fail(WARP_SYSTEM_ERROR, "cannot start a worker: %s", strerror(errno));
 }
 
-static warp_status map_pulse(child *worker, int file, const char *config_text) {
-    size_t text_bytes = strlen(config_text) + 1;
-    worker->shared_bytes = sizeof(pulse) + text_bytes;
+static warp_status map_pulse(child *worker, int file, const agenda *plan) {
+    const char *tuning_text = plan->tuning_text ? plan->tuning_text : "";
+    size_t config_bytes = strlen(plan->config_text) + 1, tuning_bytes = strlen(tuning_text) + 1;
+    worker->shared_bytes = sizeof(pulse) + config_bytes + tuning_bytes;
     if (ftruncate(file, (off_t)worker->shared_bytes) != 0)
         return cannot_start();
     pulse *shared = mmap(NULL, worker->shared_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (shared == MAP_FAILED)
         return cannot_start();
-    memcpy(shared->config_text, config_text, text_bytes);
+    memcpy(shared->texts, plan->config_text, config_bytes);
+    memcpy(shared->texts + config_bytes, tuning_text, tuning_bytes);
     pulse_beat(shared, NO_JOB, SETUP_LIMIT_S);
     worker->shared = shared;
     return WARP_OK;
@@ -64,11 +66,11 @@ static void forget(child *worker) {
 }
 
 warp_status child_start(child *worker, const char *site, const run_options *options,
-                        const char *config_text) {
+                        const agenda *plan) {
     int pulse_file = memfd_create("pulse", MFD_CLOEXEC);
     if (pulse_file < 0)
         return cannot_start();
-    warp_status status = map_pulse(worker, pulse_file, config_text);
+    warp_status status = map_pulse(worker, pulse_file, plan);
     if (status == WARP_OK)
         status = spawn(worker, site, options, pulse_file);
     close(pulse_file);
@@ -111,6 +113,8 @@ ending child_reap(child *worker) {
     ending end = {.clean = outcome == 0 && !worker->cause,
                   .job = worker->shared->job,
                   .cause = worker->cause ? worker->cause : explain(outcome)};
+    if (*worker->shared->candidate)
+        text_append(&end.cause, "; ", "the candidate was %s", worker->shared->candidate);
     channel_close(&worker->link);
     forget(worker);
     return end;

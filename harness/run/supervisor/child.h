@@ -3,7 +3,7 @@
 #define HARNESS_CHILD_H
 
 #include "run/channel.h"
-#include "run/cli/options.h"
+#include "run/supervisor/agenda.h"
 
 #include <sys/types.h>
 
@@ -18,7 +18,7 @@ typedef struct child {
 } child;
 
 warp_status child_start(child *worker, const char *site, const run_options *options,
-                        const char *config_text);
+                        const agenda *plan);
 /* Counts `elapsed_s` against its time limit, and kills it if it has hung. */
 void child_watch(child *worker, double elapsed_s);
 /* Lets it end in good order. */

@@ -20,7 +20,7 @@ typedef struct crew {
     /* Given; the rest starts as zero. */
     const char *site; /* a backend or a compile target */
     const run_options *options;
-    const char *config_text;
+    const agenda *plan;
     job_list list;
     bool side_by_side; /* several workers may run at once */
 

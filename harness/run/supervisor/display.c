@@ -171,6 +171,7 @@ static void print_notes(const result_row *row) {
         print_note(TONE_PLAIN, "to reproduce: ", config);
         free(config);
     }
+    print_note(TONE_PLAIN, "", json_member_text(row->json, "note"));
     if (json_member(row->json, "includes_launch_delay"))
         print_note(TONE_WARNING, "", "its calls block, so the time includes the host's delay");
 }

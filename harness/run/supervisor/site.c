@@ -33,15 +33,23 @@ static void count_row(run *whole, row_status status, bool is_peer) {
             exit_code_merge(whole->outcome, status == ROW_FAIL ? EXIT_WRONG : EXIT_COULD_NOT_RUN);
 }
 
+static void show_row(visit *here, const cJSON *row, bool is_peer) {
+    count_row(here->whole, row_status_of(row), is_peer);
+    if (here->table_begun) {
+        progress_clear(&here->line);
+        display_row(&here->table, row);
+    }
+}
+
 static void publish_row(visit *here, const job *one) {
     bool is_peer = peer_named(one->strategy);
     if (is_peer)
         cJSON_AddTrueToObject(one->row, "peer");
-    count_row(here->whole, row_status_of(one->row), is_peer);
-    if (here->table_begun) {
-        progress_clear(&here->line);
-        display_row(&here->table, one->row);
+    const cJSON *rejected = json_member(one->row, "rejected"), *candidate;
+    cJSON_ArrayForEach(candidate, rejected) {
+        show_row(here, candidate, false);
     }
+    show_row(here, one->row, is_peer);
     document_add_row(here->whole->document, one->bench, one->row);
 }
 
@@ -69,6 +77,8 @@ static void publish(visit *here, bool unfinished_too) {
     const job_list *list = &here->team.list;
     if (here->team.device && !here->table_begun) {
         progress_clear(&here->line);
+        if (json_member(here->team.device, "warning"))
+            terminal_message("%s", json_member_text(here->team.device, "warning"));
         here->table = display_begin(here->team.device, list, here->whole->options->compile);
         here->table_begun = true;
     }
@@ -115,7 +125,7 @@ bool site_run(run *whole, site where, job_list list) {
                   .where = where,
                   .team = {.site = where.name,
                            .options = whole->options,
-                           .config_text = whole->config_text,
+                           .plan = whole->plan,
                            .list = list,
                            .side_by_side = runs_side_by_side(whole->options, where)},
                   .line = progress_begin(where.name)};

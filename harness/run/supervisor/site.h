@@ -2,12 +2,12 @@
 #ifndef HARNESS_SITE_H
 #define HARNESS_SITE_H
 
-#include "run/cli/options.h"
+#include "run/supervisor/agenda.h"
 #include "run/supervisor/jobs.h"
 
 typedef struct run {
     const run_options *options;
-    const char *config_text;
+    const agenda *plan;
     cJSON *document;
     size_t row_counts[ROW_STATUS_END];
     size_t excused_count; /* of the failures and errors, those of peers */

@@ -4,6 +4,7 @@
 #include "run/supervisor/agenda.h"
 #include "run/supervisor/interrupt.h"
 #include "run/supervisor/site.h"
+#include "run/tune/winners.h"
 #include "support/json.h"
 #include "support/terminal.h"
 #include "support/units.h"
@@ -68,7 +69,11 @@ static void print_summary(const run *whole) {
 static void write_results(run *whole) {
     const word_list *paths = &whole->options->result_paths;
     for (size_t i = 0; i < paths->count; i++) {
-        if (results_write(whole->document, paths->words[i]) != WARP_OK) {
+        warp_status status =
+            whole->options->tune
+                ? winners_write(json_member(whole->document, "results"), paths->words[i])
+                : results_write(whole->document, paths->words[i]);
+        if (status != WARP_OK) {
             terminal_message("%s", warp_error_message());
             whole->outcome = exit_code_merge(whole->outcome, EXIT_COULD_NOT_RUN);
         }
@@ -93,8 +98,7 @@ static void wind_up(run *whole) {
 }
 
 static exit_code carry_out(const run_options *options, const agenda *plan) {
-    run whole = {
-        .options = options, .config_text = plan->config_text, .document = document_create()};
+    run whole = {.options = options, .plan = plan, .document = document_create()};
     interrupt_catch();
     if (options->compile)
         compile_for_targets(&whole, plan);

@@ -3,7 +3,8 @@
 
 #include "run/cli/options.h"
 
-/* Runs or compiles a config. This process touches no device: workers do, and may die of it. */
+/* Runs, compiles or tunes a config. This process touches no device: workers do, and may die of it.
+ */
 exit_code supervise(const run_options *options);
 
 #endif

@@ -23,6 +23,10 @@ add_unit_test(test_recovery SOURCES test_recovery.c LIBRARIES run_test_session h
 wrap_calls(test_recovery gbench_run peer_load reduce_execute reduce_plan_create warp_device_wait
            warp_stream_create warp_stream_wait)
 
+add_unit_test(test_search SOURCES test_search.c LIBRARIES harness_run harness_scratch)
+add_unit_test(test_tune SOURCES test_tune.c LIBRARIES run_test_session harness_run)
+wrap_calls(test_tune reduce_execute testbed_is_timed testbed_time)
+
 add_unit_test(test_compile SOURCES test_compile.c LIBRARIES run_test_session)
 embed_files(test_compile quick_config ${configs} quick.json)
 

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -27,7 +28,8 @@ static bool has_resources(const warp_device *device) {
 static warp_status plan_ours(task *job, warp_device *device) {
     const reduce_options options = {.strategy = job->strategy,
                                     .constants = job->bench->constants,
-                                    .constant_count = job->bench->constant_count};
+                                    .constant_count = job->bench->constant_count,
+                                    .tuning = job->tuning};
     reduce_plan *plan;
     WARP_TRY(reduce_plan_create(device, &job->bench->problem, &options, &plan));
     const reduce_plan_info *info = reduce_plan_describe(plan);
@@ -118,6 +120,12 @@ static void *plan_backlog(void *context) {
     return NULL;
 }
 
+static void announce(const task *job, double limit_s) {
+    snprintf(job->shared->candidate, sizeof job->shared->candidate, "%s",
+             job->candidate ? job->candidate : "");
+    pulse_beat(job->shared, job->place, limit_s);
+}
+
 static void plan_together(backlog *work, size_t threads) {
     pthread_t *helpers = allocate(threads, sizeof *helpers);
     size_t started = 0;
@@ -133,13 +141,14 @@ static void plan_together(backlog *work, size_t threads) {
 warp_status tasks_plan(task *tasks, size_t count, const testbed *bed, size_t threads) {
     threads = MIN(threads, count);
     if (threads > 1) {
+        *tasks->shared->candidate = '\0';
         plan_together(&(backlog){tasks, count, 0, testbed_device(bed)}, threads);
         WARP_TRY(testbed_health(bed));
     }
     for (task *job = tasks; job < tasks + count; job++) {
         if (threads > 1 && !peer_named(job->strategy))
             continue;
-        pulse_beat(job->shared, job->place, fmax(job->limit_s, SETUP_LIMIT_S));
+        announce(job, fmax(job->limit_s, SETUP_LIMIT_S));
         plan(job, testbed_device(bed));
         WARP_TRY(testbed_health(bed));
     }
@@ -154,5 +163,5 @@ void task_release(task *job) {
 
 void task_begin_turn(void *job) {
     const task *running = job;
-    pulse_beat(running->shared, running->place, running->limit_s);
+    announce(running, running->limit_s);
 }

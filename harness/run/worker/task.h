@@ -10,6 +10,8 @@ typedef struct task {
     const bench_case *bench;
     size_t case_index;
     const char *strategy;
+    const reduce_tuning *tuning; /* NULL if none */
+    const char *candidate;       /* its label, if tune is trying it */
     size_t group; /* neighbours in one group share their buffers and are timed in turns */
     int place;    /* in the batch */
     pulse *shared;

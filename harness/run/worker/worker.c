@@ -2,6 +2,7 @@
 
 #include "run/cli/options.h"
 #include "run/trial.h"
+#include "run/tune/tuner.h"
 #include "run/worker/output_paths.h"
 #include "run/worker/primitive_trial.h"
 #include "support/json.h"
@@ -24,6 +25,7 @@ typedef struct worker {
     pulse *shared;
     run_options options;
     case_list *cases;
+    reduce_tuning *tuning; /* NULL without --tuning */
     warp_device *device;
     testbed *bed;
 } worker;
@@ -47,6 +49,7 @@ static task read_task(const worker *self, const cJSON *request, int place) {
     task job = {.case_index = (size_t)json_member_number(request, "case"),
                 .strategy = json_member_text(request, "strategy"),
                 .group = (size_t)json_member_number(request, "group"),
+                .tuning = self->tuning,
                 .place = place,
                 .shared = self->shared};
     job.bench = &self->cases->cases[job.case_index];
@@ -132,6 +135,24 @@ static void deliver(const worker *self, task *job) {
 }
 
 /* All planning comes first, so that no compiler runs beside a measurement. */
+static void run_tasks(const worker *self, task *tasks, size_t count, size_t threads) {
+    end_if_lost(self, tasks_plan(tasks, count, self->bed, threads));
+    for (size_t first = 0, end = 0; first < count;) {
+        while (end < count && tasks[end].group == tasks[first].group)
+            end++;
+        end_if_lost(self, run_group(self, &tasks[first], end - first));
+        while (first < end)
+            deliver(self, &tasks[first++]);
+    }
+}
+
+static void tune_tasks(const worker *self, task *tasks, size_t count, size_t threads) {
+    for (task *job = tasks; job < tasks + count; job++) {
+        end_if_lost(self, tuner_run(self->bed, job, self->options.search_budget, threads));
+        deliver(self, job);
+    }
+}
+
 static void run_batch(const worker *self, const cJSON *batch) {
     const cJSON *requests = json_member(batch, "jobs"), *request;
     task *tasks = allocate((size_t)cJSON_GetArraySize(requests), sizeof *tasks);
@@ -141,20 +162,30 @@ static void run_batch(const worker *self, const cJSON *batch) {
         count++;
     }
     size_t threads = (size_t)json_member_number(batch, "threads");
-    end_if_lost(self, tasks_plan(tasks, count, self->bed, threads));
-    for (size_t first = 0, end = 0; first < count;) {
-        while (end < count && tasks[end].group == tasks[first].group)
-            end++;
-        end_if_lost(self, run_group(self, &tasks[first], end - first));
-        while (first < end)
-            deliver(self, &tasks[first++]);
-    }
+    (self->options.tune ? tune_tasks : run_tasks)(self, tasks, count, threads);
     free(tasks);
+}
+
+static cJSON *describe_device(const worker *self) {
+    cJSON *device = testbed_describe(self->bed);
+    if (!self->tuning)
+        return device;
+    cJSON_AddStringToObject(device, "tuning", self->options.tuning_path);
+    if (!reduce_tuning_covers(self->tuning, self->device)) {
+        char *warning = text_format(
+            "%s has nothing for %s (%s, %u processors) at version %s, so auto is untuned there",
+            self->options.tuning_path, json_member_text(device, "backend"),
+            testbed_device_name(self->bed), warp_device_describe(self->device)->processors,
+            reduce_version());
+        cJSON_AddStringToObject(device, "warning", warning);
+        free(warning);
+    }
+    return device;
 }
 
 static void serve(worker *self) {
     cJSON *greeting = cJSON_CreateObject();
-    cJSON_AddItemToObject(greeting, "device", testbed_describe(self->bed));
+    cJSON_AddItemToObject(greeting, "device", describe_device(self));
     channel_send(&self->link, greeting);
     while (channel_receive(&self->link))
         for (cJSON *batch; (batch = channel_take(&self->link)); cJSON_Delete(batch))
@@ -175,8 +206,13 @@ static warp_status open_site(worker *self, const char *site) {
 static warp_status start(worker *self, int argc, char **argv) {
     WARP_TRY(options_parse(argc, argv, &self->options));
     WARP_TRY(open_site(self, argv[0]));
-    WARP_TRY(config_parse(self->options.config_path, self->shared->config_text,
-                          self->options.overrides, &self->cases));
+    const char *config_text = self->shared->texts;
+    WARP_TRY(options_parse_config(&self->options, config_text, &self->cases));
+    if (self->options.tuning_path) {
+        WARP_TRY(reduce_tuning_create(&self->tuning));
+        WARP_TRY(reduce_tuning_add_text(self->tuning, config_text + strlen(config_text) + 1,
+                                        self->options.tuning_path));
+    }
     return testbed_open(self->device, self->options.testbed, &self->bed);
 }
 
@@ -205,6 +241,7 @@ exit_code worker_main(int argc, char **argv) {
         send_failure(&self, status);
     testbed_close(self.bed);
     warp_device_close(self.device);
+    reduce_tuning_destroy(self.tuning);
     case_list_free(self.cases);
     options_free(&self.options);
     /* The socket stays open: its closing tells the supervisor that the process has ended. */
