@@ -98,7 +98,7 @@ static warp_status try_together(workbench *work, trial *set, entrant_list field,
     for (size_t i = 0; i < field.count; i++)
         if (takes_part(set, field.items[i]))
             WARP_TRY((set->design ? run_and_judge : try_own_data)(work, set, field.items[i]));
-    if (set->design && set->design->hunted != GOAL_NONE)
+    if (set->design)
         WARP_TRY(hunt(work, set->design, set->name, field, set->after_timing));
     return workbench_input_is_intact(work, intact);
 }

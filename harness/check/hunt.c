@@ -8,25 +8,28 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { END_ROUNDS = 2, NAN_ROUNDS = 3, LEAST_ROUNDS = 6 };
+enum { END_ROUNDS = 2, NAN_ROUNDS = 3, LEAST_ROUNDS = SEAM_COUNT + 4 };
 
-/* Places to try, and elements that all those launches may read. */
+/* Places to try, the longest row of which to try every place, and the elements that all those
+ * launches may read. */
 typedef struct hunt_budget {
-    int64_t places, elements;
+    int64_t places, whole_row, elements;
 } hunt_budget;
 
 static int64_t rounds_for(const workbench *work) {
     hunt_budget budget = warp_device_supports(work->device, WARP_FEATURE_TIMING)
-                             ? (hunt_budget){256, INT64_C(1) << 30}
-                             : (hunt_budget){32, INT64_C(1) << 21};
+                             ? (hunt_budget){256, 2048, INT64_C(1) << 30}
+                             : (hunt_budget){32, 32, INT64_C(1) << 21};
     const layout *matrix = &work->answers.matrix;
-    int64_t wanted = divide_up(lesser(matrix->columns.count, budget.places), matrix->rows.count);
+    int64_t length = matrix->columns.count;
+    int64_t wanted =
+        divide_up(length <= budget.whole_row ? length : budget.places, matrix->rows.count);
     return END_ROUNDS + lesser(wanted, greater(budget.elements / matrix->all.count, LEAST_ROUNDS));
 }
 
-/* After the ends: every column if there are few. Otherwise pairs whose bits all differ, so that no
- * half of the lanes, warps or blocks goes untried; an even spread; and distances from the end on
- * every scale, where the loops over remainders work. */
+/* After the ends: every column if there are few. Otherwise the seams; then pairs whose bits all
+ * differ, so that no half of the lanes, warps or blocks goes untried; an even spread; and distances
+ * from the end on every scale, where the loops over remainders work. */
 static int64_t column_for(int64_t round, int64_t rounds, int64_t row, const layout *matrix,
                           uint64_t key) {
     int64_t length = matrix->columns.count, turn = (round - END_ROUNDS) * matrix->rows.count + row;
@@ -34,6 +37,8 @@ static int64_t column_for(int64_t round, int64_t rounds, int64_t row, const layo
         return round == 0 ? length - 1 : 0;
     if ((rounds - END_ROUNDS) * matrix->rows.count >= length)
         return turn % length;
+    if (turn < SEAM_COUNT)
+        return seam_column(turn, length);
     uint64_t spread = key + (uint64_t)(turn / 4) * GOLDEN_STEP;
     int scale = 63 - __builtin_clzll((uint64_t)length);
     if (turn % 4 < 2)
@@ -45,7 +50,7 @@ static int64_t column_for(int64_t round, int64_t rounds, int64_t row, const layo
 
 typedef struct needles {
     const char *probe_name;
-    goal wanted;
+    goal wanted; /* GOAL_NONE: a NaN, which decides all float arithmetic */
     element_bits needle;
     int64_t columns[HUNT_MAX_ROWS];
     element_bits held[HUNT_MAX_ROWS]; /* what is not in the input just now */
@@ -64,6 +69,11 @@ static warp_status swap_needles(workbench *work, needles *placed) {
     return WARP_OK;
 }
 
+static bool decides(const needles *placed, const question *asked) {
+    bool takes_nan = is_float(asked->acc) && asked->op != REDUCE_COUNT_NONZERO;
+    return goal_of(asked) == placed->wanted && (placed->wanted != GOAL_NONE || takes_nan);
+}
+
 /* The needle beats all the rest, so the row's answer is that of the needle alone. */
 static judgement judge_needles(const workbench *work, const subject *author,
                                const needles *placed) {
@@ -72,7 +82,7 @@ static judgement judge_needles(const workbench *work, const subject *author,
     judgement total = judgement_empty();
     for (int op = 0; op < work->answers.op_count; op++) {
         const question *asked = &work->answers.questions[op];
-        if (goal_of(asked) != placed->wanted)
+        if (!decides(placed, asked))
             continue;
         for (int64_t row = 0; row < work->answers.matrix.rows.count; row++) {
             summary alone;
@@ -102,12 +112,12 @@ static warp_status try_needles(workbench *work, const needles *placed, entrant w
     return WARP_OK;
 }
 
-static warp_status move_needles(workbench *work, needles *placed, uint64_t key, int64_t rounds,
+static warp_status move_needles(workbench *work, needles *placed, uint64_t key, span rounds,
                                 entrant_list field) {
     const layout *matrix = &work->answers.matrix;
-    for (int64_t round = 0; round < rounds; round++) {
+    for (int64_t round = rounds.begin; round < rounds.end; round++) {
         for (int64_t row = 0; row < matrix->rows.count; row++) {
-            placed->columns[row] = column_for(round, rounds, row, matrix, key);
+            placed->columns[row] = column_for(round, rounds.end, row, matrix, key);
             placed->held[row] = placed->needle;
         }
         WARP_TRY(swap_needles(work, placed));
@@ -121,11 +131,19 @@ static warp_status move_needles(workbench *work, needles *placed, uint64_t key, 
 warp_status hunt(workbench *work, const probe *design, const char *name, entrant_list field,
                  bool brief) {
     const element_format *format = work->input.format;
+    if (design->thin && !brief) {
+        needles nans = {name, GOAL_NONE, .needle = element_of_double(format, NAN)};
+        int64_t rounds = divide_up(SEAM_COUNT, work->answers.matrix.rows.count);
+        return move_needles(work, &nans, design->key, (span){END_ROUNDS, END_ROUNDS + rounds},
+                            field);
+    }
+    if (design->hunted == GOAL_NONE)
+        return WARP_OK;
     needles placed = {name, design->hunted, .needle = design->rows.recipes[0].needle};
-    WARP_TRY(
-        move_needles(work, &placed, design->key, brief ? END_ROUNDS : rounds_for(work), field));
+    WARP_TRY(move_needles(work, &placed, design->key,
+                          (span){0, brief ? END_ROUNDS : rounds_for(work)}, field));
     if (brief || !is_float(format) || design->hunted == GOAL_FALSE)
         return WARP_OK;
     placed.needle = element_of_double(format, NAN);
-    return move_needles(work, &placed, design->key, NAN_ROUNDS, field);
+    return move_needles(work, &placed, design->key, (span){0, NAN_ROUNDS}, field);
 }

@@ -6,6 +6,11 @@
 /* Past this size, a menu gets two launches at most. */
 enum { LARGE_INPUT_ELEMENTS = 1 << 24 };
 
+int64_t seam_column(int64_t seam, int64_t length) {
+    int64_t power = INT64_C(1) << (63 - __builtin_clzll((uint64_t)(length - 1) | 1));
+    return greater(0, lesser((seam < 2 ? power : length / 2) - seam % 2, length - 1));
+}
+
 element_bits poison_of(const element_format *format) {
     return is_float(format) ? format->mask : UINT64_C(0x6b6b6b6b6b6b6b6b) & format->mask;
 }
@@ -52,6 +57,7 @@ void probe_add(probe_plan *plan, probe item) {
     for (size_t i = 0; i < list->count; i++) {
         if (same_data(&list->items[i], &item)) {
             list->items[i].primary |= item.primary;
+            list->items[i].thin |= item.thin;
             return;
         }
     }
@@ -82,6 +88,7 @@ probe_list probes_for(const bench_case *bench, int edition) {
     probe_plan plan = {.matrix = layout_without_repeats(bench),
                        .shares_elements = layout_of(bench).overlaps,
                        .key = random_at(bench->seed, 1 + edition)};
+    plan.can_hunt = plan.matrix.rows.count <= HUNT_MAX_ROWS && !plan.shares_elements;
     for (int op = 0; plan.matrix.all.count > 0 && op < bench->problem.op_count; op++) {
         question asked = question_of(bench, op, 0);
         if (goal_of(&asked) == GOAL_NONE)

@@ -11,6 +11,11 @@ enum { PALETTE_SIZE = 32, MAX_RECIPES = 12 };
 /* With so few rows, a needle is moved from launch to launch; with more, each row has its own. */
 enum { HUNT_MAX_ROWS = 256 };
 
+/* Seams are the columns on both sides of where a row is most often cut: its middle, and its largest
+ * power of 2, where a tile of every smaller power ends too. */
+enum { SEAM_COUNT = 4 };
+int64_t seam_column(int64_t seam, int64_t length);
+
 typedef enum needle_place {
     NEEDLE_NOWHERE,
     NEEDLE_FIRST,
@@ -54,6 +59,7 @@ typedef struct probe {
     bool unusual; /* not for subjects with ordinary_values_only */
     bool primary; /* its op's best test, which is repeated after timing */
     goal hunted;  /* the menu's needle is then moved through the rows */
+    bool thin;    /* its marks may miss a lost element, so a NaN then visits the seams */
     union {
         menu rows;
         marking marked;
@@ -75,6 +81,7 @@ typedef struct probe_plan {
     probe_list list;
     layout matrix; /* without repeats */
     bool shares_elements;
+    bool can_hunt; /* whether needles can move from launch to launch */
     uint64_t key;
 } probe_plan;
 

@@ -134,7 +134,11 @@ static void add_tallies(probe_plan *plan, const question *asked) {
     int64_t marks = greater(1, lesser(columns, capacity_of(&rows) / repeats));
     /* A share such as 1/4 would put every mark in the same lanes. */
     marks -= marks < columns ? marks / 19 : 0;
-    probe item = {"a tally", fill_marked, .primary = true};
+    /* A variance counts its unmarked elements too. */
+    int64_t seen_per_mark = asked->op == REDUCE_VAR || asked->op == REDUCE_STD ? 4 : 1;
+    probe item = {"a tally", fill_marked, .primary = true,
+                  .thin = plan->can_hunt && is_float(input) && is_float(asked->acc) &&
+                          capacity_of(&rows) * seen_per_mark < asked->length};
 
     if (asked->op == REDUCE_LOGSUMEXP) {
         palette_of_one(item.marked.marks, element_of_whole(input, (int64_t)rows.peak));
@@ -152,7 +156,7 @@ static void add_tallies(probe_plan *plan, const question *asked) {
     for (int step = -1; step <= 1; step += 2) {
         item.marked.count = marks_at_brink(&rows, marks, step);
         probe_add(plan, item);
-        item.primary = false;
+        item.primary = item.thin = false;
     }
 }
 

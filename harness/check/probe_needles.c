@@ -83,7 +83,7 @@ void add_needle_probes(probe_plan *plan, const question *asked) {
                                         [NEEDLE_ANYWHERE] = "an extreme anywhere"};
     goal wanted = goal_of(asked);
     recipe row = haystack_for(wanted, asked->input);
-    bool hunts = plan->matrix.rows.count <= HUNT_MAX_ROWS && !plan->shares_elements;
+    bool hunts = plan->can_hunt;
     add_rows(plan, row, (probe){.primary = true, .hunted = hunts ? wanted : GOAL_NONE});
     for (row.place = NEEDLE_FIRST; !hunts && row.place <= NEEDLE_ANYWHERE; row.place++) {
         row.name = names[row.place];

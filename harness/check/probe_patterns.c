@@ -23,6 +23,9 @@ static int64_t place_needle(const probe *design, needle_place place, const row_p
     /* Enough rows put a needle in every column. */
     if (part->row_count >= length * design->rows.count)
         return part->row / design->rows.count % length;
+    if (place == NEEDLE_ANYWHERE && part->row_count > HUNT_MAX_ROWS &&
+        part->row / design->rows.count < SEAM_COUNT)
+        return seam_column(part->row / design->rows.count, length);
     return random_below(key_of_row(design, part),
                         place == NEEDLE_ONWARDS ? length - length / 4 : length);
 }

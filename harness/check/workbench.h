@@ -48,8 +48,8 @@ warp_status workbench_input_is_intact(workbench *work, bool *intact);
 warp_status workbench_run(workbench *work, entrant who, const char *data_name);
 uint64_t workbench_output_hash(const workbench *work);
 
-/* Moves the needle of an installed probe through the rows, with a launch for each place. `brief`
- * tries the ends only. Leaves the input as it found it. */
+/* Moves the needle of an installed probe, if it has one, through the rows, with a launch for each
+ * place. `brief` tries the ends only. Leaves the input as it found it. */
 warp_status hunt(workbench *work, const probe *design, const char *name, entrant_list field,
                  bool brief);
 

@@ -21,6 +21,8 @@ static int64_t offset_of(const textbook *book, bool reduced, int64_t index) {
 static bool is_dropped(fault planted, int64_t i, int64_t n) {
     return (planted == DROPS_TAIL && i >= n - n % 4) || (planted == DROPS_FIRST && i == 0) ||
            (planted == DROPS_ONE && i == n / 3) ||
+           (planted == DROPS_END_OF_TILE && i % 16384 == 16383) ||
+           (planted == DROPS_START_OF_HALF && i == n / 2) ||
            (planted == DROPS_A_BLOCK && i / 1024 == n / 3072) ||
            (planted == DROPS_UPPER_LANES && i % 64 >= 32);
 }

@@ -12,6 +12,8 @@ typedef enum fault {
     DROPS_TAIL,
     DROPS_FIRST,
     DROPS_ONE,
+    DROPS_END_OF_TILE,
+    DROPS_START_OF_HALF,
     DROPS_A_BLOCK,
     DROPS_UPPER_LANES,
     DOUBLES_ONE,
