@@ -1,6 +1,7 @@
 /* Judges matched rows: first whether they ran, then their answers, their costs and their speed. */
 #include "results/compare/comparison.h"
 
+#include "results/labels.h"
 #include "support/memory.h"
 #include "support/units.h"
 
@@ -173,6 +174,29 @@ void comparison_free(comparison *outcome) {
     free(outcome->pairs);
 }
 
+static char *input_of(const result_row *row) {
+    return text_format("%s %s", row->input_hash, row->key);
+}
+
+/* Whether some input got a right answer on both sides, under whatever strategies. */
+static bool share_an_answer(const comparison *outcome) {
+    const pairing *end = outcome->pairs + outcome->count;
+    labels inputs = {0};
+    for (const pairing *pair = outcome->pairs; pair < end; pair++)
+        if (has_status(pair->a, ROW_PASS))
+            labels_take(&inputs, input_of(pair->a));
+    bool shared = false;
+    for (const pairing *pair = outcome->pairs; pair < end && !shared; pair++) {
+        if (!has_status(pair->b, ROW_PASS))
+            continue;
+        char *input = input_of(pair->b);
+        shared = labels_have(&inputs, input);
+        free(input);
+    }
+    labels_free(&inputs);
+    return shared;
+}
+
 exit_code comparison_exit_code(const comparison *outcome) {
     exit_code code = EXIT_RIGHT;
     bool any_compared = false, any_unmatched = false;
@@ -181,7 +205,8 @@ exit_code comparison_exit_code(const comparison *outcome) {
         any_compared |= pairing_both_ran(pair);
         any_unmatched |= pair->found == FOUND_ONLY_A;
     }
-    if (any_compared)
+    if (any_compared ||
+        (!outcome->rules.gating && !outcome->share_a_device && share_an_answer(outcome)))
         return code;
     bool other_device = outcome->rules.gating && !outcome->share_a_device;
     return exit_code_merge(code, any_unmatched && !other_device ? EXIT_WRONG : EXIT_COULD_NOT_RUN);

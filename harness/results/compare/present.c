@@ -109,7 +109,7 @@ static void add_notes(sheet *page, const comparison *outcome) {
         sheet_add_note(page, text_format("Rows of other strategies, left out by --pair: %zu",
                                          outcome->left_out));
     if (compared == 0)
-        sheet_add_note(page, text_copy("Nothing ran on both sides, so nothing was compared"));
+        sheet_add_note(page, text_copy("No row ran on both sides, so nothing was compared"));
     if (!outcome->share_a_device)
         sheet_add_note(page, text_copy(outcome->rules.gating
                                            ? "The baseline is from another kind of device"
