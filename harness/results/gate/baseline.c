@@ -6,6 +6,7 @@
 #include <regex.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 /* By its first bytes, since some file systems mark every file as executable. */
 static bool is_program(const char *path) {
@@ -32,6 +33,30 @@ static warp_status keep_matching(cJSON *rows, const char *filter) {
     return WARP_OK;
 }
 
+static bool row_has(const cJSON *row, const char *field, const char *wanted) {
+    return strcasecmp(json_member_text(row, field), wanted) == 0;
+}
+
+/* If no row has it, all stay, so that the comparison can say what is wrong. */
+static void keep_rows_with(cJSON *rows, const char *field, const char *wanted) {
+    bool any = false;
+    for (const cJSON *row = rows->child; row && wanted; row = row->next)
+        any |= row_has(row, field, wanted);
+    for (cJSON *row = rows->child, *next; row && any; row = next) {
+        next = row->next;
+        if (!row_has(row, field, wanted))
+            cJSON_Delete(cJSON_DetachItemViaPointer(rows, row));
+    }
+}
+
+/* The rows that these options leave out of a run are not missing from it. */
+static warp_status keep_selected(cJSON *rows, const tool_options *options) {
+    keep_rows_with(rows, "backend", options->backend);
+    if (!options->rules.strategy_a)
+        keep_rows_with(rows, "strategy", options->strategy);
+    return options->filter ? keep_matching(rows, options->filter) : WARP_OK;
+}
+
 warp_status baseline_open(const tool_options *options, contender current, contender *baseline,
                           result_set *stored) {
     const char *path = options->baseline;
@@ -49,7 +74,7 @@ warp_status baseline_open(const tool_options *options, contender current, conten
         return WARP_OK;
     }
     baseline->program = NULL;
-    if (rows && options->filter && keep_matching(rows, options->filter) != WARP_OK) {
+    if (rows && keep_selected(rows, options) != WARP_OK) {
         cJSON_Delete(document);
         return WARP_INVALID_ARGUMENT;
     }

@@ -151,6 +151,18 @@ static void a_stored_baseline_allows_for_drift_and_no_more(void **state) {
                      EXIT_RIGHT);
 }
 
+static void options_select_a_stored_baselines_rows(void **state) {
+    (void)state;
+    static const char ROWS[] = "{}, {'strategy': 'simd'}, {'backend': 'emu32'}";
+    assert_int_equal(
+        gate_rows(ROWS, "{}", "gate new.json --baseline a.json --backend cpu --strategy auto"),
+        EXIT_RIGHT);
+    assert_printed("OK: 1 same");
+    assert_int_equal(gate_rows(ROWS, "{}", "gate new.json --baseline a.json --backend cpu"),
+                     EXIT_WRONG);
+    assert_printed("1 missing, 1 same");
+}
+
 static void a_slower_probe_excuses_more_drift(void **state) {
     (void)state;
     for (int slowness = 1; slowness <= 2; slowness++)
@@ -193,6 +205,7 @@ int main(int argc, char **argv) {
         scratch_test(wild_times_are_too_noisy),
         scratch_test(answers_and_costs_need_one_round),
         scratch_test(a_stored_baseline_allows_for_drift_and_no_more),
+        scratch_test(options_select_a_stored_baselines_rows),
         scratch_test(a_slower_probe_excuses_more_drift),
         scratch_test(a_run_without_results_is_explained)};
     return cmocka_run_group_tests(tests, NULL, NULL);
