@@ -99,11 +99,22 @@ static void choose_walk(const job *work, recipe *chosen) {
     chosen->walk = along && innermost(&shape->reduced)->length >= lanes ? ROWS : GATHER;
 }
 
+static int64_t most_tile_vectors(const job *work, const recipe *chosen) {
+    return larger(TILE_STATE_BYTES / (work->state_bytes * chosen->sizes.line), 1);
+}
+
 static int64_t tiles_across(const job *work, const recipe *chosen, const layout *shape) {
-    int64_t lanes = chosen->sizes.line;
-    int64_t vectors = innermost(&shape->kept)->length / lanes;
-    int64_t tile_vectors = larger(TILE_STATE_BYTES / (work->state_bytes * lanes), 1);
-    return chosen->fold > 1 ? 1 : divide_up(vectors, tile_vectors);
+    int64_t vectors = innermost(&shape->kept)->length / chosen->sizes.line;
+    return chosen->fold > 1 ? 1 : divide_up(vectors, most_tile_vectors(work, chosen));
+}
+
+/* Room for the widest tile, with its odd columns. A row that varies may have fewer, wider tiles
+ * when it is shorter, and must then fit the same scratch. */
+static int64_t tile_states(const job *work, const recipe *chosen, const layout *shape) {
+    const axis *across = innermost(&shape->kept);
+    int64_t vectors = divide_up(across->length * chosen->fold, chosen->sizes.line);
+    return 1 + (across->varies ? smaller(vectors, most_tile_vectors(work, chosen))
+                               : divide_up(vectors, tiles_across(work, chosen, shape)));
 }
 
 static int64_t item_count(const job *work, const recipe *chosen, const layout *shape) {
@@ -227,8 +238,7 @@ static void arrange(const job *work, const recipe *chosen, const layout *shape, 
     if (walks_columns(chosen)) {
         schedule_columns(shape, chosen->fold, params);
         params->row_tiles = divisor_of(tiles_across(work, chosen, shape));
-        params->item_states =
-            divide_up(params->columns.value * chosen->fold, lanes * params->row_tiles.value) + 1;
+        params->item_states = tile_states(work, chosen, shape);
         levels = chosen->levels;
     }
 

@@ -114,6 +114,32 @@ static void one_plan_serves_every_leading_length(void **state) {
     on_every_backend(check_leading_lengths);
 }
 
+/* The leading axis merges into a row of columns, and a shorter row has fewer but wider tiles. */
+static void scratch_serves_every_leading_length(void **state) {
+    (void)state;
+    enum { LONGEST = 1025, WIDTH = 16, ROWS = 20 };
+    warp_device *device = open_device(WARP_CPU);
+    reduce_problem problem = {.ops = {REDUCE_SUM},
+                              .op_count = 1,
+                              .dtype = WARP_I32,
+                              .rank = 3,
+                              .shape = {LONGEST, WIDTH, ROWS},
+                              .strided = true,
+                              .strides = {WIDTH, 1, (int64_t)LONGEST * WIDTH},
+                              .axes = REDUCE_AXIS(2)};
+    size_t longer_bytes = SIZE_MAX;
+    const int64_t lengths[] = {LONGEST, 1024, 257, 256, 129, 128};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        problem.shape[0] = lengths[i];
+        reduce_plan *plan = make_plan(
+            device, problem, (reduce_options){.strategy = "simd", .variable_leading = true});
+        assert_in_range(reduce_plan_describe(plan)->scratch_bytes, 1, longer_bytes);
+        longer_bytes = reduce_plan_describe(plan)->scratch_bytes;
+        reduce_plan_destroy(plan);
+    }
+    warp_device_close(device);
+}
+
 /* Capturing refuses allocations, copies and waits, so this shows that executing makes none. */
 static void check_graphs(warp_device *device) {
     matrix shape = SHAPES[0];
@@ -208,6 +234,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_plan_serves_every_alignment),
         cmocka_unit_test(one_plan_serves_every_leading_length),
+        cmocka_unit_test(scratch_serves_every_leading_length),
         cmocka_unit_test(a_graph_replays_with_the_buffers_it_captured),
         cmocka_unit_test(different_plans_run_at_once),
         cmocka_unit_test(bad_buffers_are_refused),
