@@ -206,6 +206,30 @@ static void different_plans_run_at_once(void **state) {
     on_every_backend(check_threads);
 }
 
+static void check_wide_results(warp_device *device) {
+    const float values[] = {0x3p126F, -0x3p126F, 0x3p126F, -0x3p126F};
+    reduce_problem problem = matrix_problem(REDUCE_L2, WARP_F32, 1, 4, REDUCE_AXIS(1));
+    problem.ops[problem.op_count++] = REDUCE_STD;
+    problem.out_dtype = WARP_F64;
+    problem.ddof = 3;
+    double found[] = {0, 0};
+    float *input = device_copy(device, values, sizeof values);
+    double *output = device_copy(device, found, sizeof found);
+    reduce_plan *plan = make_plan(device, problem, (reduce_options){0});
+    assert_ok(reduce_execute(plan, input, (void *[]){output, output + 1}, NULL));
+    assert_ok(warp_download(device, found, output, sizeof found));
+    for (size_t i = 0; i < COUNT_OF(found); i++)
+        assert_true(found[i] > 0x2.ffffp127 && found[i] < 0x3.0001p127);
+    reduce_plan_destroy(plan);
+    warp_free(device, input);
+    warp_free(device, output);
+}
+
+static void a_norm_need_only_fit_the_result_type(void **state) {
+    (void)state;
+    on_every_backend(check_wide_results);
+}
+
 static void bad_buffers_are_refused(void **state) {
     (void)state;
     warp_device *device = open_device(WARP_CPU);
@@ -237,6 +261,7 @@ int main(void) {
         cmocka_unit_test(scratch_serves_every_leading_length),
         cmocka_unit_test(a_graph_replays_with_the_buffers_it_captured),
         cmocka_unit_test(different_plans_run_at_once),
+        cmocka_unit_test(a_norm_need_only_fit_the_result_type),
         cmocka_unit_test(bad_buffers_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -47,5 +47,5 @@ FUNCTION l2_state l2_absorb(l2_state norm, tile elements) {
 
 FUNCTION real_result l2_finish(l2_state norm, counts reduced) {
     (void)reduced;
-    return real_finish(unscaled(real_sqrt(norm.squares), norm.scale));
+    return unscaled_finish(real_sqrt(norm.squares), norm.scale, 1);
 }

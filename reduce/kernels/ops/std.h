@@ -9,6 +9,5 @@
 #define std_merge moments_merge
 
 FUNCTION real_result std_finish(std_state moments, counts reduced) {
-    return real_finish(
-        unscaled(real_sqrt(moments_scaled_variance(moments, reduced)), moments.scale));
+    return unscaled_finish(real_sqrt(moments_scaled_variance(moments, reduced)), moments.scale, 1);
 }

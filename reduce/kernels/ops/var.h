@@ -8,6 +8,5 @@
 #define var_merge moments_merge
 
 FUNCTION real_result var_finish(var_state moments, counts reduced) {
-    real variance = moments_scaled_variance(moments, reduced);
-    return real_finish(unscaled(unscaled(variance, moments.scale), moments.scale));
+    return unscaled_finish(moments_scaled_variance(moments, reduced), moments.scale, 2);
 }

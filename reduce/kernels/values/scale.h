@@ -46,8 +46,18 @@ FUNCTION real scale_ratio(real from, real to) {
     return SMALLER(ratio, REAL_SPLAT(1));
 }
 
-FUNCTION real unscaled(real value, real scale) {
-    return NEEDS_SCALE && ANY_LANE(scale != REAL_SPLAT(1)) ? value / scale : value;
+/* The result, from a value that carries the scale `times` times. It comes off in f64 if that is the
+ * result's type, which may hold what the accumulator cannot. */
+FUNCTION real_result unscaled_finish(real value, real scale, int times) {
+    if (NEEDS_SCALE && ANY_LANE(scale != REAL_SPLAT(1))) {
+#if OF(REAL_RESULT, ID) == f64_ID
+        f64_lanes once = CONVERT(f64_lanes, value) / CONVERT(f64_lanes, scale);
+        return f64_encode(times == 2 ? once / CONVERT(f64_lanes, scale) : once);
+#else
+        value = times == 2 ? value / scale / scale : value / scale;
+#endif
+    }
+    return real_finish(value);
 }
 
 #endif
