@@ -64,6 +64,33 @@ static void offsets_and_outputs_pass_32_bits(void **state) {
     }
 }
 
+/* The outputs fit 30 bits, but their blocks do not fit 32. */
+static void clusters_pass_32_bits(void **state) {
+    (void)state;
+    enum { CLUSTER = 8 };
+    const int64_t rows = INT64_C(1) << 29;
+    const reduce_constant constants[] = {{"block", 32}, {"parts", CLUSTER}};
+    const int64_t first_cluster[CLUSTER] = {0, 1, 2, 3, 4, 5, 6, 7};
+    warp_device *device = open_device(WARP_EMU32);
+    void *input, *output;
+    assert_ok(warp_alloc(device, (size_t)rows, &input));
+    assert_ok(warp_alloc(device, (size_t)rows, &output));
+    reduce_plan *plan = make_plan(
+        device, matrix_problem(REDUCE_MAX, WARP_U8, rows, 1, REDUCE_AXIS(1)),
+        (reduce_options){
+            .strategy = "cluster", .constants = constants, .constant_count = COUNT_OF(constants)});
+    int64_t second_turn = reduce_plan_describe(plan)->launches[0].shape.blocks / CLUSTER;
+    assert_in_range(second_turn, 1, rows - 1);
+    ((uint8_t *)input)[second_turn] = 200;
+    assert_ok(warp_emulator_choose_blocks(device, first_cluster, CLUSTER));
+    assert_ok(reduce_execute(plan, input, &output, NULL));
+    assert_int_equal(((uint8_t *)output)[second_turn], 200);
+    reduce_plan_destroy(plan);
+    warp_free(device, input);
+    warp_free(device, output);
+    warp_device_close(device);
+}
+
 /* One row of more than 2^32 elements. Only part 0 runs, which has both the line at 2^32 and the
  * edge; the other partials stay zero, which loses to any maximum. */
 static void positions_pass_32_bits(void **state) {
@@ -98,6 +125,7 @@ static void positions_pass_32_bits(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(offsets_and_outputs_pass_32_bits),
+        cmocka_unit_test(clusters_pass_32_bits),
         cmocka_unit_test(positions_pass_32_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

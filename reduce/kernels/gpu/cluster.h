@@ -9,8 +9,8 @@ WARP_CLUSTER_KERNEL(cluster, BLOCK, CLUSTER, reduce_params, params) {
     WARP_SHARED(state, partial, 1);
     unsigned thread = warp_thread_index();
     unsigned part = warp_cluster_rank();
-    FOR_BLOCK_WORK(number, params.output_count * CLUSTER, 1) {
-        count_type output = number / CLUSTER;
+    for (count_type output = warp_block_index() / CLUSTER; output < (count_type)params.output_count;
+         output += warp_grid_blocks() / CLUSTER) {
         state folded = block_total(thread_fold(&params, output, part, CLUSTER));
         if (thread == 0)
             warp_store_shared(partial, folded);
