@@ -165,13 +165,16 @@ warp_status reduce_tuning_add_text(reduce_tuning *tuning, const char *text, cons
 }
 
 warp_status reduce_tuning_load(const char *path, reduce_tuning **tuning) {
-    WARP_TRY(reduce_tuning_create(tuning));
-    warp_status status =
-        path ? add_stream(*tuning, fopen(path, "re"), path) : refuse("path must not be NULL");
-    if (status != WARP_OK) {
-        reduce_tuning_destroy(*tuning);
+    if (tuning)
         *tuning = NULL;
-    }
+    if (!path || !tuning)
+        return refuse("path and tuning must not be NULL");
+    reduce_tuning *loaded = calloc(1, sizeof *loaded);
+    warp_status status = loaded ? add_stream(loaded, fopen(path, "re"), path) : no_memory();
+    if (status == WARP_OK)
+        *tuning = loaded;
+    else
+        reduce_tuning_destroy(loaded);
     return status;
 }
 
