@@ -202,14 +202,19 @@ class Cupy(NumpyLike):
         # A pool of its own keeps other calls out of the graph's temporaries.
         pool, side = self.cuda.MemoryPool(), self.cuda.Stream(non_blocking=True)
         self.wait()
-        with self.cuda.using_allocator(pool.malloc), side:
-            work()
-            side.synchronize()
-            side.begin_capture()
-            try:
-                results = work()
-            finally:
-                graph = side.end_capture()
+        # Not `with side`, whose end would bring back the null stream instead of the harness's.
+        side.use()
+        try:
+            with self.cuda.using_allocator(pool.malloc):
+                work()
+                side.synchronize()
+                side.begin_capture()
+                try:
+                    results = work()
+                finally:
+                    graph = side.end_capture()
+        finally:
+            self.stream.use()
 
         def replay(_keep_alive: object = (pool, side)) -> Any:
             graph.launch(self.stream)
