@@ -3,6 +3,7 @@
 #include "peers/python/bridge.h"
 
 #include "results/rows.h"
+#include "run/clock.h"
 #include "run/document.h"
 #include "run/supervisor/agenda.h"
 #include "run/supervisor/display.h"
@@ -20,6 +21,7 @@ typedef struct session {
     cJSON *document;
     bool something_ran;
     exit_code outcome;
+    double next_checkpoint_ns;
 } session;
 
 static void complain(session *run, exit_code outcome) {
@@ -51,6 +53,33 @@ static void keep_row(session *run, const bench_case *bench, cJSON *json) {
     document_add_row(run->document, bench, json);
 }
 
+/* Writes the rows so far, and gives the status of the last file that failed. */
+static warp_status write_results(const session *run, bool interrupted) {
+    cJSON *document = cJSON_Duplicate(run->document, true);
+    document_finish(document);
+    if (interrupted)
+        cJSON_AddTrueToObject(json_member(document, "environment"), "interrupted");
+    const word_list *paths = &run->options.result_paths;
+    warp_status status = WARP_OK;
+    for (size_t i = 0; i < paths->count; i++) {
+        warp_status written = results_write(document, paths->words[i]);
+        status = written == WARP_OK ? status : written;
+    }
+    cJSON_Delete(document);
+    return status;
+}
+
+/* A library may crash, or hang until the process is killed. A failure to write recurs at the end.
+ */
+static void checkpoint(session *run) {
+    enum { WORK_PER_WRITING = 20 };
+    double began_ns = clock_now_ns();
+    if (!run->something_ran || began_ns < run->next_checkpoint_ns)
+        return;
+    write_results(run, true);
+    run->next_checkpoint_ns = began_ns + WORK_PER_WRITING * (clock_now_ns() - began_ns);
+}
+
 static warp_status run_jobs(session *run, testbed *bed, const char *backend, const job_list *list) {
     cJSON *device = testbed_describe(bed);
     document_add_device(run->document, device);
@@ -68,6 +97,7 @@ static warp_status run_jobs(session *run, testbed *bed, const char *backend, con
         cJSON_Delete(match.reported);
         free(match.reply);
         free(description);
+        checkpoint(run);
         if (testbed_health(bed) != WARP_OK)
             return warp_fail(WARP_KERNEL_FAULT, "the device was lost on %s: %s", bench.key,
                              warp_error_message());
@@ -107,17 +137,13 @@ static void carry_out(session *run) {
     run->document = document_create();
     interrupt_catch();
     run_backends(run);
-    document_finish(run->document);
-    if (interrupt_signal()) {
-        cJSON_AddTrueToObject(json_member(run->document, "environment"), "interrupted");
-    } else if (!run->something_ran) {
+    if (!interrupt_signal() && !run->something_ran) {
         warp_fail(WARP_NO_DEVICE, "nothing ran: every case was skipped");
         complain(run, EXIT_COULD_NOT_RUN);
     }
-    const word_list *paths = &run->options.result_paths;
-    for (size_t i = 0; i < paths->count && (run->something_ran || !interrupt_signal()); i++)
-        if (results_write(run->document, paths->words[i]) != WARP_OK)
-            complain(run, EXIT_COULD_NOT_RUN);
+    if ((run->something_ran || !interrupt_signal()) &&
+        write_results(run, interrupt_signal()) != WARP_OK)
+        complain(run, EXIT_COULD_NOT_RUN);
     cJSON_Delete(run->document);
     interrupt_pass_on();
 }

@@ -100,6 +100,18 @@ Numpy.spellings = lambda self: iter([
         self.assertNotIn("time_ns", row)
         self.assertEqual(run(config, "--peer=numpy", "--with-auto")[0], 1)
 
+    def test_a_crash_keeps_the_finished_rows(self) -> None:
+        prelude = """
+from python_peers.library import Spelling
+from python_peers.numpy_like import Numpy
+import os
+Numpy.spellings = lambda self: iter([
+    Spelling("sum", "sum", lambda x: x.sum()), Spelling("max", "max", lambda x: os._exit(70))
+])"""
+        config = {"op": ["sum", "max"], "shape": [9]}
+        code, (row,), _ = run(config, "--peer=numpy", "--check-only", prelude=prelude)
+        self.assertEqual((code, row["status"]), (70, "pass"))
+
     def test_an_absent_package_is_a_skip(self) -> None:
         prelude = "import sys; sys.modules['torch'] = None"
         code, (row,), _ = run({"op": "sum", "shape": [9]}, "--peer=torch", prelude=prelude)
