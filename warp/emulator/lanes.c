@@ -61,12 +61,22 @@ static void shuffle(lane_action *complete, warp_u32 *words, warp_u32 count, warp
     meet(&(lane_call){"a shuffle", complete, mask, words, count, source, 0});
 }
 
+static void check_width(warp_u32 width) {
+    const warp_u32 lanes = running.launch->lanes;
+    if (width == 0 || width > lanes || width & (width - 1))
+        FAULT("parts of %u lanes, which is not a power of two up to %u", width, lanes);
+}
+
+void warp_emulated_check_width(warp_u32 width) {
+    ENTER_INSTRUCTION();
+    check_width(width);
+}
+
 /* As the PTX manual defines shfl.sync, with the clamp that CUDA's intrinsics pass. */
 void warp_ptx_shfl(warp_u32 *words, warp_u32 count, warp_mask mask, warp_shuffle_mode mode,
                    warp_u32 operand, warp_u32 width) {
     ENTER_INSTRUCTION();
-    if (width == 0 || width > 32 || width & (width - 1))
-        FAULT("a shuffle in parts of %u lanes, which is not a power of two up to 32", width);
+    check_width(width);
     const int lane = running.thread->lane, distance = (int)(operand & 31);
     const int within = (int)width - 1, first = lane & ~within, last = lane | within;
     int source = first | (distance & within);

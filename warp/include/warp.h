@@ -38,10 +38,10 @@
 #include "warp/block.h"
 
 /* Ends the calling thread. The name that it mentions exists in a kernel's own body alone. */
-#define WARP_TERMINATE()                                   \
-    do {                                                   \
-        (void)warp_terminate_is_only_legal_in_kernel_body; \
-        return;                                            \
+#define WARP_TERMINATE()                                                         \
+    do {                                                                         \
+        WARP_REFUSE_IN_LAMBDA(void) warp_terminate_is_only_legal_in_kernel_body; \
+        return;                                                                  \
     } while (0)
 
 #endif

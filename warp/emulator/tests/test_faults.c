@@ -16,6 +16,9 @@ typedef struct broken_kernel {
 static const broken_kernel broken[] = {
     {"shuffle_after_exit", {1, ONE_WARP, 0}, "lanes 0-19: a shuffle needs lanes 20-", 0},
     {"vote_after_exit", {1, ONE_WARP, 0}, "a vote needs lane 5, which exited", 0},
+    {"elect_after_exit", {1, ONE_WARP, 0}, "a vote needs lane 0, which exited", 0},
+    {"uneven_parts", {1, ONE_WARP, 0}, "parts of 3 lanes, which is not a power of two", 0},
+    {"parts_too_wide", {1, ONE_WARP, 0}, "lanes, which is not a power of two up to", 0},
     {"diverged_helper", {1, ONE_WARP, 0}, "which diverged, to wait at test.c:", 0},
     {"different_masks", {1, ONE_WARP, 0}, "needs lane 1, which gave another mask", 0},
     {"outside_own_mask", {1, ONE_WARP, 0}, "lane 4: a vote by a lane that is not in its own", 0},

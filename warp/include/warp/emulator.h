@@ -16,6 +16,8 @@
 #define WARP_INLINE WARP_FUNCTION __attribute__((always_inline))
 #define WARP_UNROLL
 #define WARP_COPY __builtin_memcpy
+#define WARP_REFUSE_IN_LAMBDA
+#define WARP_EMULATOR_ONLY(call) call
 
 /* The primitives' own code needs no watching, and compiles and runs faster without. It cannot then
  * be inlined into code that is watched, so the smallest functions are WARP_INLINE instead. */

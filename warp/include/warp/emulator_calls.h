@@ -48,6 +48,7 @@ typedef struct warp_emulated_kernel {
       (warp_u32 * words, warp_u32 count, warp_mask mask, warp_u32 byte_address))                   \
     X(void, warp_gcn_readlane, (warp_u32 * words, warp_u32 count, warp_mask mask, warp_u32 lane))  \
     X(void, warp_gcn_dpp, (warp_u32 * words, warp_u32 count, warp_mask mask, warp_u32 control))    \
+    X(void, warp_emulated_check_width, (warp_u32 width))                                           \
     X(void *, warp_emulated_shared, (const warp_emulated_array *array))                            \
     X(void *, warp_dynamic_shared, (void))                                                         \
     X(void, warp_emulated_load,                                                                    \

@@ -58,6 +58,7 @@ WARP_INTERNAL warp_group warp_present(void) {
 
 /* The same callers, working in parts of `width` lanes: a power of two, up to WARP_LANES. */
 WARP_INTERNAL warp_group warp_split(warp_group group, warp_u32 width) {
+    WARP_EMULATOR_ONLY(warp_emulated_check_width(width));
     group.width = width;
     return group;
 }

@@ -15,6 +15,12 @@
 #define WARP_KERNEL(name, max_threads, params_type, params) \
     WARP_KERNEL_WITH(, name, max_threads, params_type, params)
 
+/* A lambda sees the body's variables, but its own name does not begin as "warp_body_" does. */
+#define WARP_REFUSE_IN_LAMBDA \
+    static_assert(__func__[0] == 'w', "warp_terminate_is_only_legal_in_kernel_body");
+/* For calls that only find mistakes. */
+#define WARP_EMULATOR_ONLY(call)
+
 #define WARP_SHARED(type, name, count) alignas(16) __shared__ type name[count]
 
 WARP_INTERNAL void *warp_dynamic_shared() {

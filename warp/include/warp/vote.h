@@ -7,8 +7,10 @@ WARP_INTERNAL warp_mask warp_ballot_in(warp_group group, bool predicate) {
     return warp_vote(group.callers, predicate) & warp_members(group);
 }
 
-/* True in the lowest member alone. */
+/* True in the lowest member alone. It takes no instruction, so if that lane had left, a GPU would
+ * silently elect nobody. */
 WARP_INTERNAL bool warp_elect_in(warp_group group) {
+    WARP_EMULATOR_ONLY(warp_vote(group.callers, true));
     return warp_lane_index() == warp_lowest_lane(warp_members(group));
 }
 

@@ -224,6 +224,15 @@ static void misuse_does_not_compile(void **state) {
     assert_ok(compile_helper("int i = 0; warp_argmax(1, &i);"));
 }
 
+static void a_lambda_cannot_terminate(void **state) {
+    (void)state;
+    const char *text = "#include <warp.h>\n"
+                       "WARP_KERNEL(entry, 32, int, p) { [&] { WARP_TERMINATE(); }(); }";
+    warp_module *module = NULL;
+    assert_status(warp_module_compile(device, &(warp_source){.main = {"test.c", text}}, &module),
+                  WARP_COMPILE_FAILED, "only_legal_in_kernel_body");
+}
+
 static void the_basics_compile(void **state) {
     (void)state;
     warp_module *module = compile(device, basic_kernels[0].text);
@@ -263,6 +272,7 @@ int main(void) {
         cmocka_unit_test(misuse_does_not_compile),
     };
     const struct CMUnitTest compiling[] = {cmocka_unit_test(the_basics_compile),
+                                           cmocka_unit_test(a_lambda_cannot_terminate),
                                            cmocka_unit_test(misuse_does_not_compile)};
     static const char *const targets[] = {"sm_75", "sm_90", "gfx90a", "gfx1030"};
     int failures = 0;

@@ -26,6 +26,23 @@ KERNEL(vote_after_exit) {
     p.data[THREAD] = warp_any(THREAD == 3); /* vote_after_exit */
 }
 
+KERNEL(elect_after_exit) {
+    const warp_mask staying = warp_ballot(THREAD > 0);
+    if (THREAD == 0)
+        WARP_TERMINATE();
+    if (warp_elect_in(MENDED ? warp_masked(staying) : warp_whole())) /* elect_after_exit */
+        p.data[0] = THREAD;
+}
+
+KERNEL(uneven_parts) {
+    p.data[THREAD] = warp_sum_in(warp_parts(MENDED ? 4 : 3), THREAD); /* uneven_parts */
+}
+
+KERNEL(parts_too_wide) {
+    const warp_group parts = warp_parts(WARP_LANES << !MENDED); /* parts_too_wide */
+    p.data[THREAD] = warp_sum_in(parts, THREAD);
+}
+
 WARP_FUNCTION warp_f32 total_of(warp_f32 value) {
     return warp_sum(value); /* diverged_helper */
 }
