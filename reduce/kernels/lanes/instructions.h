@@ -34,9 +34,9 @@ FUNCTION bool any_mask_set(const void *mask, unsigned bytes) {
 /* Fills a vector with `count` pieces of memory. A plain copy would go by way of the stack. */
 FUNCTION void load_pieces(void *vector, const void *const *pieces, int count, int piece_bytes) {
 #if defined(__AVX2__) && !defined(__clang__)
-    typedef long long piece __attribute__((vector_size(16), aligned(1), may_alias));
-    typedef long long pair __attribute__((vector_size(32), aligned(1), may_alias));
-    typedef int words __attribute__((vector_size(16), aligned(1), may_alias));
+    typedef long long piece __attribute__((vector_size(16), aligned(1)));
+    typedef long long pair __attribute__((vector_size(32), aligned(1)));
+    typedef int words __attribute__((vector_size(16), aligned(1)));
     if (count == 2) {
         pair low = (pair)__builtin_ia32_si256_si(*(const words *)pieces[0]);
         *(pair *)vector = __builtin_ia32_insert128i256(low, *(const piece *)pieces[1], 1);
