@@ -27,7 +27,7 @@ enum {
     X(TUNING, "tuning", "FILE", FOR_PLANNED, "let auto use the winners that tune wrote there")    \
     X(FILTER, "filter", "REGEX", FOR_ALL, "only cases whose name or key matches (POSIX ERE)")     \
     X(CHECK_ONLY, "check-only", "", FOR_RUN, "check, but do not time")                            \
-    X(DRY_RUN, "dry-run", "", FOR_ALL, "list the expanded cases and stop")                        \
+    X(DRY_RUN, "dry-run", "", FOR_ALL, "list the expanded cases; write no file")                  \
     X(OUT, "out", "FILE", FOR_ALL, "write .json, .csv, .md, .html or .xml (JUnit); repeatable")   \
     X(SAVE_OUTPUTS, "save-outputs", "DIR", FOR_RUN, "write each row's outputs there, as .npy")    \
     X(PRECISION, "precision", "PERCENT", FOR_TIMED, "sample until a median is this exact (1)")    \
@@ -102,23 +102,28 @@ static warp_status check_applies(const run_options *options, option_id id) {
                      named == FOR_COMPILE ? "compile" : "tune");
 }
 
+/* Keeping the last of two would quietly drop what the first one selects. */
+static warp_status set_once(option_id id, const char **setting, const char *value) {
+    if (*setting && strcmp(*setting, value) != 0)
+        return warp_fail(WARP_INVALID_ARGUMENT, "%s is given twice, as \"%s\" and \"%s\"",
+                         known[id].spelling, *setting, value);
+    *setting = value;
+    return WARP_OK;
+}
+
 static warp_status apply(run_options *options, option_id id, const char *value) {
     WARP_TRY(check_applies(options, id));
     switch (id) {
     case OPTION_BACKEND:
-        options->overrides.backend = value;
-        break;
+        return set_once(id, &options->overrides.backend, value);
     case OPTION_STRATEGY:
-        options->overrides.strategy = value;
-        break;
+        return set_once(id, &options->overrides.strategy, value);
     case OPTION_TUNING:
-        options->tuning_path = value;
-        break;
+        return set_once(id, &options->tuning_path, value);
     case OPTION_CANDIDATES:
         return parse_budget(value, &options->search_budget);
     case OPTION_FILTER:
-        options->filter = value;
-        break;
+        return set_once(id, &options->filter, value);
     case OPTION_CHECK_ONLY:
         options->testbed.check_only = true;
         break;

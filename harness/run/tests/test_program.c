@@ -127,6 +127,7 @@ static void bad_input_exits_2_before_anything_runs(void **state) {
     assert_refused(RUN_CONFIG("{" SUM "}", "--strategy", "fastest"), "fastest");
     assert_refused(RUN_CONFIG("{" SUM "}", "--filter", "argmax"), "matches no case");
     assert_refused(RUN_CONFIG("{" SUM "}", "--filter", "("), "--filter");
+    assert_refused(RUN_CONFIG("{" SUM "}", "--backend", "cpu", "--backend", "emu32"), "twice");
     assert_refused(RUN_CONFIG("{" SUM "}", "--timeout", "0"), "positive");
     assert_refused(RUN_CONFIG("{" SUM "}", "--precision", "1%"), "positive");
     assert_refused(RUN_CONFIG("{" SUM "}", "--target", "sm_90"), "compile");
