@@ -2,6 +2,9 @@
 #include "fixture.h"
 
 #include <pthread.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { SLACK = 4 };
 
@@ -254,6 +257,48 @@ static void bad_buffers_are_refused(void **state) {
     warp_device_close(device);
 }
 
+enum { HALVES = 1 << 16 };
+
+/* Adds every f16 to a near one of either sign, which widens each and rounds in every binade. */
+static void add_halves(uint16_t *sums) {
+    static uint16_t pairs[HALVES][2];
+    for (unsigned bits = 0; bits < HALVES; bits++) {
+        pairs[bits][0] = (uint16_t)bits;
+        pairs[bits][1] = (uint16_t)(bits ^ ((bits * 2654435761U >> 16) & 0x8fff));
+    }
+    warp_device *device = open_device(WARP_CPU);
+    reduce_plan *plan =
+        make_plan(device, matrix_problem(REDUCE_SUM, WARP_F16, HALVES, 2, REDUCE_AXIS(1)),
+                  (reduce_options){0});
+    assert_ok(reduce_execute(plan, pairs, (void *[]){sums}, NULL));
+    reduce_plan_destroy(plan);
+    warp_device_close(device);
+}
+
+/* Tries the general code that aarch64 and older x86 run. It changes the environment, so is last. */
+static void halves_give_the_same_bits_without_avx(void **state) {
+    (void)state;
+#ifndef __x86_64__
+    skip();
+#endif
+    static uint16_t native[HALVES], portable[HALVES];
+    add_halves(native);
+
+    char compiler[] = "/tmp/reduce-cc-XXXXXX";
+    int script = mkstemp(compiler);
+    assert_true(script >= 0);
+    assert_true(dprintf(script, "#!/bin/sh\nexec \"${NATIVE_CC:-cc}\" \"$@\" -mno-avx\n") > 0);
+    assert_int_equal(fchmod(script, S_IRWXU), 0);
+    close(script);
+    const char *native_compiler = getenv("WARP_CC");
+    setenv("NATIVE_CC", native_compiler ? native_compiler : "", 1);
+    setenv("WARP_CC", compiler, 1);
+    setenv("WARP_CACHE_MIB", "0", 1);
+    add_halves(portable);
+    unlink(compiler);
+    assert_memory_equal(portable, native, sizeof native);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_plan_serves_every_alignment),
@@ -263,6 +308,7 @@ int main(void) {
         cmocka_unit_test(different_plans_run_at_once),
         cmocka_unit_test(a_norm_need_only_fit_the_result_type),
         cmocka_unit_test(bad_buffers_are_refused),
+        cmocka_unit_test(halves_give_the_same_bits_without_avx),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

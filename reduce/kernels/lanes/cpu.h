@@ -78,6 +78,11 @@
     __builtin_choose_expr(sizeof(a) <= VECTOR_BYTES, (a) < (b), \
                           ((a) - (b)) >> (8 * sizeof(a) / LANES - 1))
 
+#define f32_to_bits(value) ((u32_lanes)(value))
+#define f32_from_bits(bits) ((f32_lanes)(bits))
+#define f64_to_bits(value) ((u64_lanes)(value))
+#define f64_from_bits(bits) ((f64_lanes)(bits))
+
 #include "lanes/instructions.h"
 
 #define ANY_LANE(mask)                          \
@@ -85,11 +90,6 @@
         __auto_type tested_ = (mask);           \
         any_mask_set(&tested_, sizeof tested_); \
     })
-
-#define f32_to_bits(value) ((u32_lanes)(value))
-#define f32_from_bits(bits) ((f32_lanes)(bits))
-#define f64_to_bits(value) ((u64_lanes)(value))
-#define f64_from_bits(bits) ((f64_lanes)(bits))
 
 FUNCTION f32_lanes f32_fma(f32_lanes a, f32_lanes b, f32_lanes c) {
     return HAS_FMA ? EACH_LANE(f32_lanes, __builtin_fmaf(a[lane_], b[lane_], c[lane_])) : a * b + c;
