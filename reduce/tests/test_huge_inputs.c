@@ -107,7 +107,9 @@ static void positions_pass_32_bits(void **state) {
         assert_ok(warp_alloc(device, sizeof(int64_t), &output));
         reduce_plan *plan =
             make_plan(device, matrix_problem(REDUCE_ARGMAX, WARP_U8, 1, length, REDUCE_AXIS(1)),
-                      (reduce_options){"two_pass", constants, COUNT_OF(constants), false});
+                      (reduce_options){.strategy = "two_pass",
+                                       .constants = constants,
+                                       .constant_count = COUNT_OF(constants)});
         const int64_t positions[] = {PAST_32_BITS, length - 1}; /* in a line, and on the edge */
         for (size_t i = 0; i < COUNT_OF(positions); i++) {
             ((uint8_t *)input)[positions[i]] = (uint8_t)(i + 1);
