@@ -133,6 +133,7 @@ static warp_status build(reduce_plan *plan, const reduce_problem *problem,
 
     /* With no outputs nothing is launched, but strategies still answer as they would for one. */
     reduce_problem planned = *problem;
+    planned.strided &= sizes.output_count > 0;
     for (int i = 0; sizes.output_count == 0 && i < planned.rank; i++)
         planned.shape[i] = larger(planned.shape[i], 1);
     WARP_TRY(job_prepare(plan->device, &planned, options, &plan->work));

@@ -85,6 +85,9 @@ static warp_status choose_warp(const job *work, recipe *chosen) {
 /* Sizes a block that shares a row, and gives the rounds of loads that the row would take it. */
 static warp_status choose_team(const job *work, int64_t most_threads, int64_t thread_shared_bytes,
                                recipe *chosen, int64_t *rounds) {
+    if (work->shape.reduced.count == 1 &&
+        work->shape.kept.count > gpu_resident_threads(work) / DEFAULT_BLOCK)
+        return decline("has nothing for a block to share: each of the many outputs is one element");
     constants *sizes = &chosen->sizes;
     int64_t lines = rows_choose_loads(work, chosen);
     int64_t wanted = smaller(power_of_two_below(lines / sizes->unroll), most_threads);
@@ -97,7 +100,7 @@ static warp_status choose_team(const job *work, int64_t most_threads, int64_t th
 
 static warp_status choose_one_block(const job *work, int64_t thread_shared_bytes, recipe *chosen) {
     bool few_rows = work->shape.kept.count < 2 * (int64_t)work->hardware->processors;
-    int64_t rounds;
+    int64_t rounds = 0;
     WARP_TRY(choose_team(work, few_rows ? 2 * DEFAULT_BLOCK : DEFAULT_BLOCK, thread_shared_bytes,
                          chosen, &rounds));
     return finish_choice(work, chosen);
@@ -112,7 +115,7 @@ static warp_status choose_tree(const job *work, recipe *chosen) {
 }
 
 static warp_status choose_grid(const job *work, recipe *chosen) {
-    int64_t rounds;
+    int64_t rounds = 0;
     WARP_TRY(choose_team(work, DEFAULT_BLOCK, 0, chosen, &rounds));
     chosen->sizes.parts =
         asked_or(work->asked.parts, gpu_wanted_parts(work, chosen, work->shape.kept.count, rounds));
@@ -135,7 +138,7 @@ static warp_status choose_atomic(const job *work, recipe *chosen) {
 static warp_status choose_cluster(const job *work, recipe *chosen) {
     if (!warp_device_supports(work->device, WARP_FEATURE_CLUSTERS))
         return decline("needs thread block clusters, which came with sm_90");
-    int64_t rounds;
+    int64_t rounds = 0;
     WARP_TRY(choose_team(work, 2 * (int64_t)DEFAULT_BLOCK, 0, chosen, &rounds));
     int64_t parts = asked_or(work->asked.parts, clamp(power_of_two_above(rounds), 2, MAX_CLUSTER));
     if (parts > MAX_CLUSTER || parts != power_of_two_below(parts))
