@@ -97,6 +97,9 @@ void reference_around(const question *asked, number value, number bound, referen
         asked->op == REDUCE_SUM || asked->op == REDUCE_MEAN || asked->op == REDUCE_LOGSUMEXP;
     number low = may_be_negative || value > bound ? value - bound : 0, high = value + bound;
     reference_between(low, value, high, answer);
-    answer->also = (high > asked->acc->largest ? IS_PLUS_INF : 0) |
-                   (low < -asked->acc->largest ? IS_MINUS_INF : 0);
+    /* A norm must come out whenever it fits the result, which may be wider than the accumulator. */
+    number largest = asked->acc->largest;
+    if ((asked->op == REDUCE_L2 || asked->op == REDUCE_STD) && asked->result->largest > largest)
+        largest = asked->result->largest;
+    answer->also = (high > largest ? IS_PLUS_INF : 0) | (low < -largest ? IS_MINUS_INF : 0);
 }
