@@ -4,6 +4,8 @@
 #include "ops.h"
 #include "schedule.h"
 
+enum { FEW_FOR_SIMD = 4 };
+
 static int64_t index_bytes_of(const job *work) {
     int64_t bytes = work->hardware->warp_lanes ? 4 : work->element_bytes;
     while (bytes < 8 && work->shape.reduced.count >> (8 * bytes - 1))
@@ -53,6 +55,10 @@ warp_status job_prepare(const warp_device *device, const reduce_problem *problem
     for (int i = 0; i < problem->op_count; i++)
         work.ordered |= op_traits_of(problem->ops[i])->family == FAMILY_INDEX;
     work.shape = layout_of(problem, work.ordered, options->variable_leading);
+    /* SIMD lanes need many outputs or long spans; a GPU's threads run on from span to span. */
+    if (!work.hardware->warp_lanes && !work.ordered && work.shape.kept.count < FEW_FOR_SIMD &&
+        innermost(&work.shape.reduced)->length < 2 * (int64_t)FEW_FOR_SIMD)
+        layout_lengthen_spans(&work.shape);
     work.index_bytes = index_bytes_of(&work);
     work.hot_lane_bytes = work.element_bytes;
     for (int i = 0; i < problem->op_count; i++)

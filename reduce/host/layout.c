@@ -99,6 +99,16 @@ layout layout_of(const reduce_problem *problem, bool ordered, bool variable_lead
     return shape;
 }
 
+void layout_lengthen_spans(layout *shape) {
+    axis *inner = &shape->reduced.at[shape->reduced.rank - 1];
+    for (axis *outer = shape->reduced.at; outer < inner; outer++)
+        if (outer->length > inner->length) {
+            axis longer = *outer;
+            *outer = *inner;
+            *inner = longer;
+        }
+}
+
 static void set_leading(axis_list *axes, int64_t leading_length) {
     for (int i = 0; i < axes->rank; i++)
         if (axes->at[i].varies)

@@ -27,6 +27,8 @@ typedef struct layout {
 
 /* `ordered` keeps the reduced axes' order and direction, which positions are counted in. */
 layout layout_of(const reduce_problem *problem, bool ordered, bool variable_leading);
+/* Walks the longest reduced axis innermost, whatever its stride. */
+void layout_lengthen_spans(layout *shape);
 layout layout_with_leading(const layout *planned, int64_t leading_length);
 
 static inline const axis *innermost(const axis_list *axes) {

@@ -10,8 +10,10 @@ enum {
     LONG_UNROLL = 16,
     THREAD_BYTES = 256 * 1024, /* the least input that is worth waking a thread for */
     PART_BYTES = 16 * 1024,
-    BLOCKS_FOR_EACH_THREAD = 8,   /* so that a delayed thread holds up little */
-    TILE_STATE_BYTES = 16 * 1024, /* half of an L1 cache */
+    BLOCK_BYTES = 4 << 20,
+    MOST_BLOCKS_FOR_EACH_THREAD = 32,
+    LEAST_BLOCKS_FOR_EACH_THREAD = 8, /* so that a delayed thread holds up little */
+    TILE_STATE_BYTES = 16 * 1024,     /* half of an L1 cache */
     SHORT_ROW_VECTORS = 3, /* below this, transposing rows costs less than merging their lanes */
     HEAVY_SHORT_ROW_VECTORS = 24,
     SQUARE_BYTES = 16,
@@ -21,8 +23,10 @@ enum {
     CACHED_BYTES = 1024 * 1024, /* an input up to this is not worth prefetching */
     PREFETCH_BYTES = 4096,
     PREFETCH_WIDE_ROWS = 2,
+    GATHER_ROWS_AHEAD = 24,
     STREAMS = 4,
     STREAM_BYTES = 32 * 1024,
+    CACHE_LINE_BYTES = 64,
     FALSE_SHARING_BYTES = 128
 };
 
@@ -141,16 +145,24 @@ static int64_t input_bytes(const job *work) {
 static bool walks_in_order(const layout *shape, const recipe *chosen) {
     if (chosen->walk == SHORT_ROWS)
         return layout_has_dense_rows(shape);
+    if (chosen->walk == GATHER)
+        return chosen->sizes.line > 1 && shape->reduced.count >= GATHER_ROWS_AHEAD;
     return walks_columns(chosen) ||
            (chosen->walk == ROWS && innermost(&shape->reduced)->stride == 1);
 }
 
+static int64_t wanted_blocks(const job *work, int64_t threads) {
+    if (threads == 1)
+        return 1;
+    return threads * clamp(input_bytes(work) / threads / BLOCK_BYTES, LEAST_BLOCKS_FOR_EACH_THREAD,
+                           MOST_BLOCKS_FOR_EACH_THREAD);
+}
+
 static warp_status finish_choice(const job *work, int64_t threads, recipe *chosen) {
     int64_t items = item_count(work, chosen, &work->shape);
-    int64_t parts = threads == 1 || chosen->length
-                        ? 1
-                        : clamp(BLOCKS_FOR_EACH_THREAD * threads / items, 1,
-                                input_bytes(work) / items / PART_BYTES);
+    int64_t parts = chosen->length ? 1
+                                   : clamp(wanted_blocks(work, threads) / items, 1,
+                                           input_bytes(work) / items / PART_BYTES);
     chosen->sizes.parts = asked_or(work->asked.parts, parts);
     chosen->split = chosen->sizes.parts > 1;
     if (chosen->split && items > INT32_MAX / chosen->sizes.parts / KIB)
@@ -161,6 +173,12 @@ static warp_status finish_choice(const job *work, int64_t threads, recipe *chose
     bool streams = chosen->prefetches && chosen->walk == ROWS && work->shape.reduced.rank == 1 &&
                    part_bytes >= STREAMS * (int64_t)STREAM_BYTES;
     chosen->streams = streams ? STREAMS : 1;
+    /* Memory answers fastest when the streams take short turns, which a light state allows. */
+    if (streams && !has_heavy_state(work) &&
+        input_bytes(work) > (int64_t)work->hardware->cache_bytes)
+        chosen->sizes.unroll = asked_or(
+            work->asked.unroll, clamp(CACHE_LINE_BYTES / (chosen->sizes.line * work->element_bytes),
+                                      2, DEFAULT_UNROLL));
     chosen->levels = job_levels(work, steps_of(work, chosen));
     return WARP_OK;
 }
@@ -176,7 +194,10 @@ static warp_status choose_vectors(const job *work, int64_t threads, recipe *chos
         asked_or(work->asked.line, work->hardware->vector_bytes / work->hot_lane_bytes);
     choose_walk(work, chosen);
     bool long_tiles = chosen->walk == SHORT_ROWS || (chosen->walk == ROWS && has_heavy_state(work));
-    chosen->sizes.unroll = asked_or(work->asked.unroll, long_tiles ? LONG_UNROLL : DEFAULT_UNROLL);
+    int64_t unroll = long_tiles ? LONG_UNROLL : DEFAULT_UNROLL;
+    if (chosen->walk == GATHER)
+        unroll = smaller(unroll, power_of_two_below(work->shape.reduced.count));
+    chosen->sizes.unroll = asked_or(work->asked.unroll, unroll);
     return finish_choice(work, threads, chosen);
 }
 
@@ -212,6 +233,8 @@ static void aim_prefetches(const job *work, const recipe *chosen, const layout *
     if (chosen->walk == ROWS) {
         prefetch_spans(elements / chosen->streams, along->length,
                        shape->reduced.rank > 1 ? along[-1].stride : across->stride, params);
+    } else if (chosen->walk == GATHER) {
+        params->ahead = GATHER_ROWS_AHEAD * shape->reduced.at[0].stride;
     } else if (chosen->walk == SHORT_ROWS) {
         params->ahead = round_up(elements, along->length * chosen->sizes.line);
     } else {
@@ -252,7 +275,7 @@ static void arrange(const job *work, const recipe *chosen, const layout *shape, 
         planned->partial_bytes = params->item_count * parts * params->item_states * capacity_bytes;
 
     int64_t pieces = params->item_count * parts;
-    int64_t blocks = chosen->threads > 1 ? BLOCKS_FOR_EACH_THREAD * chosen->threads : 1;
+    int64_t blocks = wanted_blocks(work, chosen->threads);
     params->block_items = divide_up(pieces, blocks);
     planned->launches[0] = (warp_launch_shape){
         .blocks = (uint32_t)divide_up(pieces, params->block_items),

@@ -8,6 +8,8 @@ FUNCTION state absorb_gathered(const reduce_params *params, state folded,
     UNROLLED
     for (int i = 0; i < count; i++) {
         long long offset = reduced_offset(params, position + i);
+        prefetch(rows[0], offset + params->ahead, 1);
+        prefetch(rows[LANES - 1], offset + params->ahead, 1);
         vectors[i] = EACH_LANE(element_bits, rows[lane_][offset]);
     }
     return absorb(folded, spaced_tile(vectors, count, SPLAT(index_lanes, position), 1));

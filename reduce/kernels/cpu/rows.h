@@ -64,6 +64,7 @@ FUNCTION state fold_row(const reduce_params *params, const element *row, range p
     cascade_start(levels, 1);
     if (STREAMS > 1) {
         long long tiles = (positions.end - positions.begin) / (STREAMS * UNROLL * LANES);
+        tiles -= tiles > 0 && tiles % 2 == 0; /* streams a power of two apart collide in caches */
         levels[0] = fold_streams(params, row, positions.begin, tiles);
         positions.begin += tiles * (STREAMS * UNROLL * LANES);
     }

@@ -52,22 +52,29 @@ static void merge_pairwise(state *states, long long count, long long pitch) {
             states[at * pitch] = merge(states[at * pitch], states[(at + distance) * pitch]);
 }
 
+/* Whether LANES outputs from `first` are neighbours along the innermost kept axis. */
+FUNCTION bool in_one_run(const reduce_params *params, long long first) {
+    divisor length = INNER_KEPT_AXIS(params).length;
+    return (KEPT_RANK > 1 ? (long long)divide(first, length).remainder : first) + LANES <=
+           length.value;
+}
+
 /* Writes the first `count` lanes, as outputs `first` onwards. */
 FUNCTION void store_outputs(const reduce_params *params, long long first, long long count,
                             state totals) {
-    const axis_params *inner = &INNER_KEPT_AXIS(params);
-    long long column = KEPT_RANK > 1 ? (long long)divide(first, inner->length).remainder : first;
-    bool dense =
-        count == LANES && inner->output_stride == 1 && column + LANES <= inner->length.value;
-#define STORE(op, number, bytes)                                                                   \
-    {                                                                                              \
-        OF(unsigned, bytes) results = op##_finish(totals.of_##op, counts_of(params));              \
-        __typeof__(results[0]) *output = params->outputs[number];                                  \
-        if (dense)                                                                                 \
-            __builtin_memcpy(output + kept_place(params, first).output, &results, sizeof results); \
-        else                                                                                       \
-            for (long long lane = 0; lane < count; lane++)                                         \
-                output[kept_place(params, first + lane).output] = results[lane];                   \
+    const long long step = INNER_KEPT_AXIS(params).output_stride;
+    bool in_run = count == LANES && in_one_run(params, first);
+    long long start = kept_place(params, first).output;
+#define STORE(op, number, bytes)                                                                 \
+    {                                                                                            \
+        OF(unsigned, bytes) results = op##_finish(totals.of_##op, counts_of(params));            \
+        __typeof__(results[0]) *output = params->outputs[number];                                \
+        if (in_run && step == 1)                                                                 \
+            __builtin_memcpy(output + start, &results, sizeof results);                          \
+        else                                                                                     \
+            for (long long lane = 0; lane < count; lane++)                                       \
+                output[in_run ? start + lane * step : kept_place(params, first + lane).output] = \
+                    results[lane];                                                               \
     }
     OPS(STORE)
 #undef STORE
@@ -75,6 +82,13 @@ FUNCTION void store_outputs(const reduce_params *params, long long first, long l
 
 /* For walks whose item is LANES outputs, one in each lane. Spare lanes repeat the last output. */
 FUNCTION void find_rows(const reduce_params *params, long long first, const element **rows) {
+    if (in_one_run(params, first)) {
+        const element *start = (const element *)params->input + kept_place(params, first).input;
+        UNROLLED
+        for (int lane = 0; lane < LANES; lane++)
+            rows[lane] = start + lane * INNER_KEPT_AXIS(params).stride;
+        return;
+    }
     for (int lane = 0; lane < LANES; lane++) {
         long long output = smaller(first + lane, params->output_count - 1);
         rows[lane] = (const element *)params->input + kept_place(params, output).input;
