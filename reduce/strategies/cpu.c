@@ -25,7 +25,8 @@ enum {
     PREFETCH_WIDE_ROWS = 2,
     GATHER_ROWS_AHEAD = 24,
     STREAMS = 4,
-    STREAM_BYTES = 32 * 1024,
+    STREAM_BYTES = 3072,
+    LONG_STREAM_BYTES = 32 * 1024,
     CACHE_LINE_BYTES = 64,
     FALSE_SHARING_BYTES = 128
 };
@@ -170,12 +171,13 @@ static warp_status finish_choice(const job *work, int64_t threads, recipe *chose
     chosen->threads = threads;
     chosen->prefetches = input_bytes(work) > CACHED_BYTES && walks_in_order(&work->shape, chosen);
     int64_t part_bytes = work->shape.reduced.count * work->element_bytes / chosen->sizes.parts;
+    bool from_memory = input_bytes(work) > (int64_t)work->hardware->cache_bytes;
+    int64_t stream_bytes = from_memory && !has_heavy_state(work) ? STREAM_BYTES : LONG_STREAM_BYTES;
     bool streams = chosen->prefetches && chosen->walk == ROWS && work->shape.reduced.rank == 1 &&
-                   part_bytes >= STREAMS * (int64_t)STREAM_BYTES;
+                   part_bytes >= STREAMS * stream_bytes;
     chosen->streams = streams ? STREAMS : 1;
     /* Memory answers fastest when the streams take short turns, which a light state allows. */
-    if (streams && !has_heavy_state(work) &&
-        input_bytes(work) > (int64_t)work->hardware->cache_bytes)
+    if (streams && !has_heavy_state(work) && from_memory)
         chosen->sizes.unroll = asked_or(
             work->asked.unroll, clamp(CACHE_LINE_BYTES / (chosen->sizes.line * work->element_bytes),
                                       2, DEFAULT_UNROLL));
@@ -230,7 +232,11 @@ static void aim_prefetches(const job *work, const recipe *chosen, const layout *
                            reduce_params *params) {
     const axis *along = innermost(&shape->reduced), *across = innermost(&shape->kept);
     int64_t elements = PREFETCH_BYTES / work->element_bytes;
-    if (chosen->walk == ROWS) {
+    bool short_streams = chosen->streams > 1 && !chosen->split &&
+                         along->length * work->element_bytes < STREAMS * (int64_t)LONG_STREAM_BYTES;
+    if (short_streams) {
+        params->ahead = across->stride; /* they go on in the next row */
+    } else if (chosen->walk == ROWS) {
         prefetch_spans(elements / chosen->streams, along->length,
                        shape->reduced.rank > 1 ? along[-1].stride : across->stride, params);
     } else if (chosen->walk == GATHER) {

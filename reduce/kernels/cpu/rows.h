@@ -2,6 +2,8 @@
  * lanes are merged, finished and stored a whole vector at a time. */
 #include "cpu/vectors.h"
 
+enum { LONG_STREAM_TILES = 256 };
+
 FUNCTION element_bits load_along(const reduce_params *params, const element *span, long long at) {
     if (CONTIGUOUS)
         return load_lanes(span + at);
@@ -64,7 +66,8 @@ FUNCTION state fold_row(const reduce_params *params, const element *row, range p
     cascade_start(levels, 1);
     if (STREAMS > 1) {
         long long tiles = (positions.end - positions.begin) / (STREAMS * UNROLL * LANES);
-        tiles -= tiles > 0 && tiles % 2 == 0; /* streams a power of two apart collide in caches */
+        /* Long streams that lie a power of two apart collide in the caches. */
+        tiles -= tiles > LONG_STREAM_TILES && tiles % 2 == 0;
         levels[0] = fold_streams(params, row, positions.begin, tiles);
         positions.begin += tiles * (STREAMS * UNROLL * LANES);
     }
