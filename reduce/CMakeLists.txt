@@ -1,7 +1,8 @@
 add_library(reduce SHARED
   host/constants.c host/execute.c host/job.c host/layout.c host/ops.c host/plan.c host/prelude.c
   host/problem.c host/schedule.c host/strategy.c host/tuning.c host/tuning_file.c
-  strategies/cpu.c strategies/gpu.c strategies/gpu_auto.c strategies/gpu_columns.c
+  strategies/cpu.c strategies/cpu_prefetch.c strategies/cpu_walks.c
+  strategies/gpu.c strategies/gpu_auto.c strategies/gpu_columns.c
   strategies/gpu_rows.c strategies/gpu_short_rows.c)
 target_include_directories(reduce PUBLIC include PRIVATE host)
 target_link_libraries(reduce PUBLIC warp)

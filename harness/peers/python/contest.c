@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Raw, so that Python reads every digit, and as an int. */
 static cJSON *integer(int64_t value) {
@@ -46,7 +47,11 @@ char *contest_describe(const contest *match) {
 }
 
 static cJSON *new_row(const contest *match, const char *strategy) {
-    return row_create(match->bench, match->backend, testbed_device_name(match->bed), strategy);
+    cJSON *row =
+        row_create(match->bench, match->backend, testbed_device_name(match->bed), strategy);
+    if (strcmp(strategy, "auto") != 0)
+        cJSON_AddTrueToObject(row, "peer");
+    return row;
 }
 
 static entrant enter_python(const contest *match, const python_entrant *given) {

@@ -57,6 +57,7 @@ class PythonPeers(unittest.TestCase):
         code, (ours, peer), errors = run(config, "--peer=numpy", "--with-auto")
         self.assertEqual(code, 0, errors)
         self.assertEqual((ours["strategy"], peer["strategy"]), ("auto", "numpy"))
+        self.assertEqual((ours.get("peer"), peer.get("peer")), (None, True))
         self.assertEqual(ours["input_hash"], peer["input_hash"])
         for row in ours, peer:
             time = row["time_ns"]
