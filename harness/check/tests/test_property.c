@@ -64,7 +64,9 @@ static bool is_affordable(const warp_device *device, const reduce_plan_info *inf
 }
 
 static result try_case(warp_device *device, const bench_case *bench) {
-    reduce_options options = {bench->strategy, bench->constants, bench->constant_count, false};
+    reduce_options options = {.strategy = bench->strategy,
+                              .constants = bench->constants,
+                              .constant_count = bench->constant_count};
     reduce_plan *plan;
     warp_status status = reduce_plan_create(device, &bench->problem, &options, &plan);
     bool must_apply = !strcmp(bench->strategy, "auto") && bench->constant_count == 0 &&
