@@ -73,15 +73,15 @@ static void clusters_pass_32_bits(void **state) {
     const int64_t first_cluster[CLUSTER] = {0, 1, 2, 3, 4, 5, 6, 7};
     warp_device *device = open_device(WARP_EMU32);
     void *input, *output;
-    assert_ok(warp_alloc(device, (size_t)rows, &input));
+    assert_ok(warp_alloc(device, 2 * (size_t)rows, &input));
     assert_ok(warp_alloc(device, (size_t)rows, &output));
     reduce_plan *plan = make_plan(
-        device, matrix_problem(REDUCE_MAX, WARP_U8, rows, 1, REDUCE_AXIS(1)),
+        device, matrix_problem(REDUCE_MAX, WARP_U8, rows, 2, REDUCE_AXIS(1)),
         (reduce_options){
             .strategy = "cluster", .constants = constants, .constant_count = COUNT_OF(constants)});
     int64_t second_turn = reduce_plan_describe(plan)->launches[0].shape.blocks / CLUSTER;
     assert_in_range(second_turn, 1, rows - 1);
-    ((uint8_t *)input)[second_turn] = 200;
+    ((uint8_t *)input)[2 * second_turn] = 200;
     assert_ok(warp_emulator_choose_blocks(device, first_cluster, CLUSTER));
     assert_ok(reduce_execute(plan, input, &output, NULL));
     assert_int_equal(((uint8_t *)output)[second_turn], 200);
