@@ -18,6 +18,21 @@ FUNCTION additive_state additive_add(additive_state sum, total_lanes term) {
     return sum;
 }
 
+FUNCTION total_lanes additive_term(element_bits element, bool of_magnitudes) {
+    return of_magnitudes ? total_of_magnitude(element) : total_of(element);
+}
+
+/* A tile is added up apart from the state, so the state's chain grows once for each tile. */
+FUNCTION additive_state additive_absorb(additive_state sum, tile elements, bool of_magnitudes) {
+    if (TOTAL_HOLDS_SMALL_INTEGERS)
+        return additive_add(sum, total_of_small_sum(small_tile_sum(elements, of_magnitudes)));
+    total_lanes added = additive_term(elements.at[0], of_magnitudes);
+    UNROLLED
+    for (int j = 1; j < elements.count; j++)
+        added = total_add(added, additive_term(elements.at[j], of_magnitudes));
+    return additive_add(sum, added);
+}
+
 FUNCTION additive_state additive_merge(additive_state a, additive_state b) {
     return additive_add(a, b.total);
 }
