@@ -1,9 +1,5 @@
-add_library(reduce SHARED
-  host/constants.c host/execute.c host/job.c host/layout.c host/ops.c host/plan.c host/prelude.c
-  host/problem.c host/schedule.c host/strategy.c host/tuning.c host/tuning_file.c
-  strategies/cpu.c strategies/cpu_prefetch.c strategies/cpu_walks.c
-  strategies/gpu.c strategies/gpu_auto.c strategies/gpu_columns.c
-  strategies/gpu_rows.c strategies/gpu_short_rows.c)
+file(GLOB sources CONFIGURE_DEPENDS host/*.c strategies/*.c)
+add_library(reduce SHARED ${sources})
 target_include_directories(reduce PUBLIC include PRIVATE host)
 target_link_libraries(reduce PUBLIC warp)
 set_source_files_properties(host/tuning.c PROPERTIES
@@ -14,11 +10,16 @@ file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*.h)
 embed_files(reduce reduce_kernel_files ${CMAKE_CURRENT_SOURCE_DIR}/kernels ${kernel_files})
 
 if(REDUCE_BUILD_TESTS)
-  add_unit_test(test_planning SOURCES tests/test_planning.c LIBRARIES reduce)
-  add_unit_test(test_executing SOURCES tests/test_executing.c LIBRARIES reduce Threads::Threads
-                LABELS gpu)
-  add_unit_test(test_huge_inputs SOURCES tests/test_huge_inputs.c LIBRARIES reduce)
-  add_unit_test(test_tuning SOURCES tests/test_tuning.c LIBRARIES reduce)
+  set(deviceless_tests test_planning test_huge_inputs test_tuning)
+  file(GLOB tests CONFIGURE_DEPENDS tests/test_*.c)
+  foreach(source IN LISTS tests)
+    get_filename_component(name ${source} NAME_WE)
+    if(name IN_LIST deviceless_tests)
+      add_unit_test(${name} SOURCES ${source} LIBRARIES reduce)
+    else()
+      add_unit_test(${name} SOURCES ${source} LIBRARIES reduce Threads::Threads LABELS gpu)
+    endif()
+  endforeach()
 
   add_executable(row_statistics examples/row_statistics.c)
   target_link_libraries(row_statistics PRIVATE reduce)

@@ -14,6 +14,8 @@ typedef struct subject {
     /* For peers, which promise less: leaves out the probes with NaN, infinities, signed zeros and
      * extreme ranges, and takes any NaN for the one bit pattern. */
     bool ordinary_values_only;
+    /* A user's kernel: work left on another stream, or a remembered answer, must fail. */
+    bool foreign;
 } subject;
 
 typedef struct verdict {
@@ -36,6 +38,8 @@ warp_status workbench_create(warp_device *device, warp_stream stream, const benc
 void workbench_destroy(workbench *work);
 const void *workbench_input(const workbench *work); /* the first element, on the device */
 void *const *workbench_outputs(const workbench *work);
+/* On the device; NULL without segments. The address is fixed, but the check changes the values. */
+const int64_t *workbench_offsets(const workbench *work);
 
 /* Both make each data set once for all subjects. statuses[i] is subject i's own failure to execute,
  * with the message in its verdict's reason; the return value is a failure of the check itself. */

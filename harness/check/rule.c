@@ -39,6 +39,9 @@ const rule *rule_for(const question *asked) {
     case REDUCE_ALL:
     case REDUCE_COUNT_NONZERO:
         return &truth_rule;
+    case REDUCE_TOPK:
+    case REDUCE_ARGTOPK:
+    case REDUCE_CUSTOM:
     case REDUCE_OP_END:
         break;
     }

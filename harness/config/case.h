@@ -8,6 +8,27 @@
 typedef struct data_spec data_spec;     /* where the input comes from */
 typedef struct expectation expectation; /* the config's known answers */
 
+/* Ragged rows: listed, or drawn from the case's seed. problem.segment_count gives their number. */
+#define SEGMENT_LENGTHS(X) X(EQUAL, equal) X(UNIFORM, uniform) X(SKEWED, skewed)
+typedef enum segment_lengths {
+#define ENUMERATE(id, name) LENGTHS_##id,
+    SEGMENT_LENGTHS(ENUMERATE)
+#undef ENUMERATE
+        LENGTHS_END
+} segment_lengths;
+
+typedef struct segments_spec {
+    const int64_t *offsets; /* NULL if they are drawn; they then cover the whole input */
+    segment_lengths lengths;
+    double empty_share; /* of the drawn rows, from 0 to below 1 */
+} segments_spec;
+
+/* A user's own kernel, which a config defines under "kernels" and names as a strategy. */
+typedef struct user_kernel {
+    const char *path;
+    const char *source; /* the text of a file on warp.h; NULL if `path` is a shared library */
+} user_kernel;
+
 typedef struct bench_case {
     const char *name; /* "" if none */
     const char *key;  /* the problem, readably; the same on every backend and strategy */
@@ -19,13 +40,15 @@ typedef struct bench_case {
     reduce_problem_info info;
     int64_t offset; /* of the first element in storage */
     int64_t storage_count;
+    const segments_spec *segments; /* NULL unless problem.segmented */
     const data_spec *data;
     const expectation *expect; /* NULL if none */
     uint64_t seed;
     bool cold_cache;
 
-    const char *backend;  /* a backend's name or "auto" */
-    const char *strategy; /* ours, a peer, "auto" or "all" */
+    const char *backend;       /* a backend's name or "auto" */
+    const char *strategy;      /* ours, a peer, "auto" or "all" */
+    const user_kernel *kernel; /* where `strategy` names one; its constants are its own */
     const reduce_constant *constants;
     size_t constant_count;
 } bench_case;
@@ -41,6 +64,7 @@ typedef struct case_list {
 typedef struct case_overrides {
     const char *backend;
     const char *strategy;
+    bool allow_code; /* without it, a config that defines an op or a kernel is refused */
 } case_overrides;
 
 enum { CONFIG_MAX_CASES = 100000, CONFIG_MAX_BYTES = 16 << 20 };

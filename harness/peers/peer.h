@@ -27,6 +27,10 @@ typedef struct peer_calls {
     /* Optional: does the slow compiling for a later `create`, which may time calls and so wants a
      * quiet device. This leaves the device alone, and may run on many threads at once. */
     warp_status (*compile)(warp_device *device, const reduce_problem *problem);
+    /* Optional: takes the place of `execute` for a segmented problem. Without it they are skipped.
+     */
+    warp_status (*execute_segments)(void *plan, const void *input, const int64_t *offsets,
+                                    void *const *outputs, warp_stream stream);
 } peer_calls;
 
 /* A module exports `const peer_calls reduce_bench_peer`. */

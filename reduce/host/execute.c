@@ -8,7 +8,10 @@ static bool is_aligned(const void *pointer, int64_t bytes) {
 }
 
 static warp_status launch(reduce_plan *plan, schedule *planned, const void *input,
-                          void *const *outputs, warp_stream stream) {
+                          const int64_t *offsets, void *const *outputs, warp_stream stream) {
+    if (plan->work.problem.segmented != (offsets != NULL) || !is_aligned(offsets, sizeof *offsets))
+        return warp_fail(WARP_INVALID_ARGUMENT, "a segmented plan, and no other, takes "
+                                                "reduce_execute_segments with aligned offsets");
     if (plan->info.launch_count == 0)
         return WARP_OK;
     const job *work = &plan->work;
@@ -21,6 +24,7 @@ static warp_status launch(reduce_plan *plan, schedule *planned, const void *inpu
 
     reduce_params *params = &planned->params[is_aligned(input, planned->alignment_bytes)];
     params->input = input;
+    params->offsets = (const long long *)offsets;
     params->arrivals = plan->arrivals;
     params->partials = plan->partials;
     params->workspace = plan->workspace;
@@ -36,11 +40,16 @@ static warp_status launch(reduce_plan *plan, schedule *planned, const void *inpu
     return WARP_OK;
 }
 
-warp_status reduce_execute(reduce_plan *plan, const void *input, void *const *outputs,
-                           warp_stream stream) {
+warp_status reduce_execute_segments(reduce_plan *plan, const void *input, const int64_t *offsets,
+                                    void *const *outputs, warp_stream stream) {
     if (!plan)
         return warp_fail(WARP_INVALID_ARGUMENT, "plan is NULL");
-    return launch(plan, &plan->schedule, input, outputs, stream);
+    return launch(plan, &plan->schedule, input, offsets, outputs, stream);
+}
+
+warp_status reduce_execute(reduce_plan *plan, const void *input, void *const *outputs,
+                           warp_stream stream) {
+    return reduce_execute_segments(plan, input, NULL, outputs, stream);
 }
 
 warp_status reduce_execute_leading(reduce_plan *plan, int64_t leading_length, const void *input,
@@ -55,5 +64,5 @@ warp_status reduce_execute_leading(reduce_plan *plan, int64_t leading_length, co
     layout shape = layout_with_leading(&plan->work.shape, leading_length);
     schedule shorter;
     plan_schedule(plan, &shape, &shorter);
-    return launch(plan, &shorter, input, outputs, stream);
+    return launch(plan, &shorter, input, NULL, outputs, stream);
 }

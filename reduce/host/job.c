@@ -22,6 +22,10 @@ static void note_op(job *work, reduce_op id) {
     work->result_bytes = larger(
         work->result_bytes, (int64_t)warp_dtype_bytes(op_result_dtype(op->family, &work->problem)));
     work->rounds |= rounds && id != REDUCE_PROD;
+    if (rounds && work->problem.reproducible)
+        work->demands |= DEMAND_FIXED_ORDER;
+    if (op->selects)
+        work->demands |= DEMAND_SELECTION;
     work->additive &= op->additive && !(rounds && acc_bytes < 4);
 
     int64_t hot_bytes = work->element_bytes, field_bytes = work->element_bytes;
@@ -49,14 +53,17 @@ warp_status job_prepare(const warp_device *device, const reduce_problem *problem
                 .hardware = warp_device_describe(device),
                 .problem = *problem,
                 .element_bytes = (int64_t)warp_dtype_bytes(problem->dtype),
+                .demands = problem->segmented ? DEMAND_SEGMENTS : 0,
                 .additive = true};
     WARP_TRY(constants_read(options, &work.asked));
     WARP_TRY(ops_check_accumulator(problem));
     for (int i = 0; i < problem->op_count; i++)
         work.ordered |= op_traits_of(problem->ops[i])->family == FAMILY_INDEX;
-    work.shape = layout_of(problem, work.ordered, options->variable_leading);
+    work.shape = layout_of(problem, work.ordered || problem->reproducible || problem->segmented,
+                           options->variable_leading);
     /* SIMD lanes need many outputs or long spans; a GPU's threads run on from span to span. */
-    if (!work.hardware->warp_lanes && !work.ordered && work.shape.kept.count < FEW_FOR_SIMD &&
+    if (!work.hardware->warp_lanes && !work.ordered && !problem->reproducible &&
+        work.shape.kept.count < FEW_FOR_SIMD &&
         innermost(&work.shape.reduced)->length < 2 * (int64_t)FEW_FOR_SIMD)
         layout_lengthen_spans(&work.shape);
     work.index_bytes = index_bytes_of(&work);

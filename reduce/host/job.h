@@ -5,12 +5,16 @@
 #include "constants.h"
 #include "layout.h"
 
+/* What a problem asks that only some strategies can give. */
+typedef enum demand { DEMAND_SEGMENTS = 1, DEMAND_FIXED_ORDER = 2, DEMAND_SELECTION = 4 } demand;
+
 typedef struct job {
     const warp_device *device;
     const warp_device_info *hardware;
     reduce_problem problem;
     layout shape;
     constants asked;
+    unsigned demands;
 
     int64_t element_bytes;
     int64_t result_bytes; /* of the widest op */

@@ -18,6 +18,8 @@ static const op_traits traits[REDUCE_OP_END] = {
     [REDUCE_ANY] = {FAMILY_TRUTH, .state_words = 1},
     [REDUCE_ALL] = {FAMILY_TRUTH, .state_words = 1},
     [REDUCE_COUNT_NONZERO] = {FAMILY_COUNT, .state_words = 1, .additive = true},
+    [REDUCE_TOPK] = {FAMILY_EXTREMUM, .selects = true},
+    [REDUCE_ARGTOPK] = {FAMILY_INDEX, .selects = true},
 };
 
 const char *reduce_op_name(reduce_op op) {

@@ -18,6 +18,7 @@ typedef struct op_traits {
     op_family family;
     bool additive;      /* its state is one number that merges by addition */
     bool needs_f32;     /* a half accumulator has too little range for it */
+    bool selects;       /* gives k results for each row */
     size_t state_words; /* an upper bound on its state's fields */
 } op_traits;
 

@@ -26,9 +26,11 @@ static bool on_gpu(const reduce_plan *plan) {
 }
 
 static warp_status find_kernels(reduce_plan *plan) {
-    const char *names[] = {on_gpu(plan) ? plan->recipe.walk : "fold", "merge_partials"};
-    plan->info.launch_count = plan->recipe.split ? 2 : 1;
-    for (int i = 0; i < plan->info.launch_count; i++) {
+    const char *usual[REDUCE_MAX_LAUNCHES] = {on_gpu(plan) ? plan->recipe.walk : "fold",
+                                              plan->recipe.split ? "merge_partials" : NULL};
+    const char *const *names = plan->recipe.kernels[0] ? plan->recipe.kernels : usual;
+    for (int i = 0; i < REDUCE_MAX_LAUNCHES && names[i]; i++) {
+        plan->info.launch_count++;
         warp_kernel *kernel;
         WARP_TRY(warp_module_kernel(plan->module, names[i], &kernel));
         plan->info.launches[i] =

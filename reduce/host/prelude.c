@@ -58,7 +58,8 @@ static void write_constants(FILE *text, const job *work, const recipe *chosen, b
     define(text, "PARAMS_AXES", shape->kept.rank + shape->reduced.rank);
     define(text, "INDEX_BYTES", work->index_bytes);
     define(text, "WIDE_COUNTS",
-           larger(shape->kept.count, shape->reduced.count) > NARROW_COUNT_LIMIT);
+           larger(larger(shape->kept.count, work->problem.segment_count), shape->reduced.count) >
+               NARROW_COUNT_LIMIT);
     define(text, "ORDERED", work->ordered);
     define(text, "ROUNDS", work->rounds);
     define(text, "UNROLL", sizes->unroll);
@@ -66,6 +67,8 @@ static void write_constants(FILE *text, const job *work, const recipe *chosen, b
     define(text, "LENGTH", chosen->length);
     define(text, "FOLDED", chosen->fold > 1);
     define(text, "SPLIT", chosen->split);
+    for (int i = 0; i < chosen->define_count; i++)
+        define(text, chosen->defines[i].name, chosen->defines[i].value);
     if (gpu) {
         define(text, "BLOCK", sizes->block);
         define(text, "LINE", sizes->line);

@@ -55,6 +55,16 @@ static warp_status check_shape(const reduce_problem *problem) {
     return WARP_OK;
 }
 
+static warp_status check_segments(const reduce_problem *problem) {
+    if (!problem->segmented)
+        return WARP_OK;
+    if (problem->rank != 1 || !problem_reduces(problem, 0))
+        return warp_fail(WARP_INVALID_ARGUMENT, "segments need an input of one axis, reduced");
+    if (problem->segment_count < 0 || problem->segment_count > MAX_ELEMENTS / REDUCE_MAX_K)
+        return warp_fail(WARP_INVALID_ARGUMENT, "segment_count must be from 0 to 2^53");
+    return WARP_OK;
+}
+
 void problem_strides(const reduce_problem *problem, int64_t strides[REDUCE_MAX_RANK]) {
     int64_t dense = 1;
     for (int axis = problem->rank - 1; axis >= 0; axis--) {
@@ -87,13 +97,18 @@ warp_status reduce_problem_describe(const reduce_problem *problem, reduce_proble
     WARP_TRY(check_ops(problem));
     WARP_TRY(check_dtypes(problem));
     WARP_TRY(check_shape(problem));
+    WARP_TRY(check_segments(problem));
 
     *info = (reduce_problem_info){.output_count = 1, .reduced_count = 1};
     for (int axis = 0; axis < problem->rank; axis++)
         *(problem_reduces(problem, axis) ? &info->reduced_count : &info->output_count) *=
             problem->shape[axis];
+    if (problem->segmented)
+        info->output_count = problem->segment_count;
     for (int i = 0; i < problem->op_count; i++) {
         op_family family = op_traits_of(problem->ops[i])->family;
+        info->result_counts[i] =
+            info->output_count * (op_traits_of(problem->ops[i])->selects ? problem->k : 1);
         bool picks_an_element = family == FAMILY_EXTREMUM || family == FAMILY_INDEX;
         if (picks_an_element && info->reduced_count == 0 && info->output_count > 0)
             return warp_fail(WARP_INVALID_ARGUMENT, "%s of no elements has no answer",

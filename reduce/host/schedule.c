@@ -23,7 +23,8 @@ void schedule_start(const job *work, const layout *shape, schedule *started) {
     memset(started, 0, sizeof *started);
     started->alignment_bytes = 1;
     reduce_params *params = &started->params[0];
-    params->output_count = shape->kept.count;
+    params->output_count =
+        work->problem.segmented ? work->problem.segment_count : shape->kept.count;
     params->reduced_count = shape->reduced.count;
     params->degrees_of_freedom = shape->reduced.count - work->problem.ddof;
     copy_axes(&shape->reduced, copy_axes(&shape->kept, params->axes));

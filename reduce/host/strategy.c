@@ -39,10 +39,20 @@ warp_status reduce_options_check(const reduce_options *options) {
     return constants_read(options, &asked);
 }
 
+static const char *unmet_demand(const job *work, const strategy *tried) {
+    unsigned unmet = work->demands & ~tried->meets;
+    return unmet & DEMAND_SELECTION     ? "cannot keep the top k of a row"
+           : unmet & DEMAND_SEGMENTS    ? "takes no segments"
+           : unmet & DEMAND_FIXED_ORDER ? "cannot promise the same bits on every backend"
+                                        : NULL;
+}
+
 static warp_status try_strategy(const job *work, const strategy *tried, recipe *chosen) {
     const char *name = tried->info.name;
     if (tried->info.needs_warps != warp_device_supports(work->device, WARP_FEATURE_WARPS))
         return decline("%s is a %s strategy", name, tried->info.needs_warps ? "GPU" : "cpu");
+    if (unmet_demand(work, tried))
+        return decline("%s %s", name, unmet_demand(work, tried));
     const char *unoffered = constants_unoffered(&work->asked, &tried->offers);
     if (unoffered)
         return decline("%s has no constant %s", name, unoffered);
@@ -52,7 +62,18 @@ static warp_status try_strategy(const job *work, const strategy *tried, recipe *
     return WARP_OK;
 }
 
+static const strategy *specialist_for(const job *work) {
+    bool gpu = warp_device_supports(work->device, WARP_FEATURE_WARPS);
+    if (work->demands & DEMAND_SELECTION)
+        return gpu ? &select_strategy : &simd_select_strategy;
+    if (work->demands & DEMAND_FIXED_ORDER)
+        return gpu ? &tree_strategy : &simd_tree_strategy;
+    return gpu ? &segments_strategy : &simd_segments_strategy;
+}
+
 warp_status strategy_choose(const job *work, const strategy **which, recipe *chosen) {
+    if (!*which && work->demands)
+        *which = specialist_for(work);
     if (*which)
         return try_strategy(work, *which, chosen);
     const strategy *preferred = warp_device_supports(work->device, WARP_FEATURE_WARPS)

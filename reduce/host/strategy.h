@@ -4,6 +4,8 @@
 
 #include "schedule.h"
 
+enum { RECIPE_MAX_DEFINES = 12 };
+
 /* A strategy's decisions. Parts, the fold's size and a tile's width are not compiled in. */
 typedef struct recipe {
     const char *walk; /* the kernel's file; on a GPU, its name too */
@@ -20,7 +22,15 @@ typedef struct recipe {
     bool prefetches;       /* cpu */
     int64_t streams;       /* cpu: stretches of a row that are read in turns */
     int64_t threads;       /* cpu */
+    /* Its launches in order, up to the first NULL, where they are not the walk's usual ones. */
+    const char *kernels[REDUCE_MAX_LAUNCHES];
+    reduce_constant defines[RECIPE_MAX_DEFINES]; /* macros that only its own walk reads */
+    int define_count;
 } recipe;
+
+static inline void recipe_define(recipe *chosen, const char *name, int64_t value) {
+    chosen->defines[chosen->define_count++] = (reduce_constant){name, value};
+}
 
 typedef struct strategy strategy;
 struct strategy {
@@ -30,6 +40,7 @@ struct strategy {
     warp_status (*choose)(const job *work, recipe *chosen);
     /* Completes a started schedule. `shape` is the job's, or one with a shorter leading length. */
     void (*arrange)(const job *work, const recipe *chosen, const layout *shape, schedule *planned);
+    unsigned meets; /* demands; a job that has any is declined by the strategies that lack one */
     bool unordered; /* merges in whatever order blocks finish */
 };
 
@@ -45,9 +56,15 @@ struct strategy {
     X(cluster)        \
     X(short_rows)     \
     X(columns)        \
+    X(tree)           \
+    X(segments)       \
+    X(select)         \
     X(scalar)         \
     X(simd)           \
-    X(threads)
+    X(threads)        \
+    X(simd_tree)      \
+    X(simd_segments)  \
+    X(simd_select)
 
 #define DECLARE(name) extern const strategy name##_strategy;
 STRATEGIES(DECLARE)

@@ -18,40 +18,51 @@ extern "C" {
 enum {
     REDUCE_MAX_RANK = 16,
     REDUCE_MAX_OPS = 24,
-    REDUCE_MAX_LAUNCHES = 2,
+    REDUCE_MAX_K = 64,
+    REDUCE_MAX_LAUNCHES = 3,
     REDUCE_MAX_CONSTANTS = 16
 };
 
 const char *reduce_version(void); /* "0.1.0" */
 
 /* X(ID, name) */
-#define REDUCE_OPS(X)       \
-    X(SUM, sum)             \
-    X(SUMSQ, sumsq)         \
-    X(L1, l1)               \
-    X(PROD, prod)           \
-    X(MEAN, mean)           \
-    X(VAR, var)             \
-    X(STD, std)             \
-    X(L2, l2)               \
-    X(LOGSUMEXP, logsumexp) \
-    X(MIN, min)             \
-    X(MAX, max)             \
-    X(ABSMAX, absmax)       \
-    X(ARGMIN, argmin)       \
-    X(ARGMAX, argmax)       \
-    X(ANY, any)             \
-    X(ALL, all)             \
-    X(COUNT_NONZERO, count_nonzero)
+#define REDUCE_OPS(X)               \
+    X(SUM, sum)                     \
+    X(SUMSQ, sumsq)                 \
+    X(L1, l1)                       \
+    X(PROD, prod)                   \
+    X(MEAN, mean)                   \
+    X(VAR, var)                     \
+    X(STD, std)                     \
+    X(L2, l2)                       \
+    X(LOGSUMEXP, logsumexp)         \
+    X(MIN, min)                     \
+    X(MAX, max)                     \
+    X(ABSMAX, absmax)               \
+    X(ARGMIN, argmin)               \
+    X(ARGMAX, argmax)               \
+    X(ANY, any)                     \
+    X(ALL, all)                     \
+    X(COUNT_NONZERO, count_nonzero) \
+    X(TOPK, topk)                   \
+    X(ARGTOPK, argtopk)
 
 typedef enum reduce_op {
 #define REDUCE_ENUMERATE(id, name) REDUCE_##id,
     REDUCE_OPS(REDUCE_ENUMERATE)
 #undef REDUCE_ENUMERATE
-        REDUCE_OP_END
+        REDUCE_OP_END,
+    REDUCE_CUSTOM = 64 /* see reduce_problem.custom_ops */
 } reduce_op;
 
-const char *reduce_op_name(reduce_op op);
+const char *reduce_op_name(reduce_op op); /* NULL unless it is one of the list */
+
+/* An op of your own. Planning does not keep it or its strings. */
+typedef struct reduce_custom_op {
+    const char *name;   /* a C identifier: the NAME of the op contract */
+    const char *source; /* the text of its file */
+    reduce_op like;     /* it has this op's accumulator and result types */
+} reduce_custom_op;
 
 /* ---- Problems ---- */
 
@@ -74,11 +85,19 @@ typedef struct reduce_problem {
     int64_t strides[REDUCE_MAX_RANK]; /* in elements; may be negative or zero */
     uint32_t axes;                    /* REDUCE_AXIS bits, or REDUCE_ALL_AXES */
     int64_t ddof;                     /* for var and std */
+    int64_t k; /* for topk and argtopk, which write a last axis of so many: 1 to REDUCE_MAX_K */
+    /* Ragged rows: the input has one axis, which reduce_execute_segments cuts into so many rows. */
+    bool segmented;
+    int64_t segment_count;
+    /* The same bits on every backend, whatever the strides, the threads and the other rows. */
+    bool reproducible;
+    const reduce_custom_op *custom_ops[REDUCE_MAX_OPS]; /* where ops[i] is REDUCE_CUSTOM */
 } reduce_problem;
 
 typedef struct reduce_problem_info {
-    int64_t output_count;  /* elements in each op's output */
-    int64_t reduced_count; /* elements behind each of them */
+    int64_t output_count;  /* rows: sets of elements that are reduced together */
+    int64_t reduced_count; /* elements in each; with segments, in all of them together */
+    int64_t result_counts[REDUCE_MAX_OPS]; /* elements in each op's output */
     /* The lowest and highest element that is read, counted from the first one; 0 and -1 if none. */
     int64_t lowest_offset, highest_offset;
     warp_dtype result_dtypes[REDUCE_MAX_OPS];
@@ -170,6 +189,11 @@ warp_status reduce_execute(reduce_plan *plan, const void *input, void *const *ou
 /* The same with shape[0] replaced by `leading_length`, from 1 up to the planned one. */
 warp_status reduce_execute_leading(reduce_plan *plan, int64_t leading_length, const void *input,
                                    void *const *outputs, warp_stream stream);
+/* The same for a segmented problem. `offsets` is the device's too: segment_count + 1 positions that
+ * never decrease, from 0 up to at most shape[0]. Row i is [offsets[i], offsets[i + 1]). They may
+ * change from call to call. */
+warp_status reduce_execute_segments(reduce_plan *plan, const void *input, const int64_t *offsets,
+                                    void *const *outputs, warp_stream stream);
 
 /* ---- Tuning: measured choices for "auto", by library version, device and problem ----
  *

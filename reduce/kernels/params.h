@@ -23,8 +23,13 @@ typedef struct axis_params {
     long long output_stride; /* kept axes only */
 } axis_params;
 
+#include "segments/params.h"
+#include "select/params.h"
+#include "tree/params.h"
+
 typedef struct reduce_params {
     const void *input;
+    const long long *offsets; /* of segments */
     void *outputs[PARAMS_OUTPUTS];
     void *partials;     /* states that the parts of an output leave for each other */
     unsigned *arrivals; /* for each output, parts finished; zero between executions */
@@ -56,6 +61,12 @@ typedef struct reduce_params {
 
     /* cpu: how many elements ahead to prefetch, and how many more from `ahead_turn` on in a span */
     long long ahead, ahead_turn, ahead_gap;
+
+    union {
+        segments_params segments;
+        select_params select;
+        tree_params tree;
+    };
 
     axis_params axes[PARAMS_AXES]; /* the kept axes, then the reduced ones; outermost first */
 } reduce_params;

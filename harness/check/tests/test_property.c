@@ -82,8 +82,11 @@ static result try_case(warp_device *device, const bench_case *bench) {
         reduce_plan_destroy(plan);
         return DECLINED;
     }
-    verdict outcome = check_subject(
-        device, bench, (subject){execute_plan, plan, info->repeatable, info->extra_chain, false});
+    verdict outcome = check_subject(device, bench,
+                                    (subject){.execute = execute_plan,
+                                              .context = plan,
+                                              .repeatable = info->repeatable,
+                                              .extra_chain = info->extra_chain});
     if (!outcome.passed)
         report(device, bench, info->description, outcome.reason);
     reduce_plan_destroy(plan);

@@ -106,7 +106,7 @@ static void an_override_collapses_its_sweep(void **state) {
     const bench_case *bench =
         load_with("{'op': 'sum', 'shape': [9], 'backend': ['cpu', 'hip'], 'strategy': ['all', "
                   "'cub']}",
-                  (case_overrides){"EMU32", "auto"}, 1);
+                  (case_overrides){.backend = "EMU32", .strategy = "auto"}, 1);
     assert_string_equal(bench->backend, "emu32");
     assert_string_equal(bench->strategy, "auto");
 }

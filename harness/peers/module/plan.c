@@ -105,4 +105,7 @@ warp_status plan_execute(void *context, const void *input, void *const *outputs,
 }
 
 __attribute__((visibility("default")))
-const peer_calls reduce_bench_peer = {plan_create, plan_execute, plan_destroy, plan_compile};
+const peer_calls reduce_bench_peer = {.create = plan_create,
+                                      .execute = plan_execute,
+                                      .destroy = plan_destroy,
+                                      .compile = plan_compile};
