@@ -7,6 +7,8 @@
 #include <sys/param.h>
 #include <warp_emulator.h>
 
+#pragma weak workbench_offsets
+
 /* Below this, what stays in a cache unwritten could lift a row above the memory's bandwidth. */
 enum { LARGE_CACHE_MULTIPLE = 4, MIN_LARGE_BYTES = 64 << 20 };
 
@@ -55,14 +57,30 @@ static void begin_turn(void *context) {
         place->who->on_turn(place->who->context);
 }
 
+static warp_status execute_on_segments(void *context, const void *input, void *const *outputs,
+                                       warp_stream stream) {
+    const seat *place = context;
+    return place->who->execute_segments(place->who->callee.context, input,
+                                        workbench_offsets(place->owner->work), outputs, stream);
+}
+
+static subject callee_of(seat *place) {
+    subject callee = place->who->callee;
+    if (place->owner->bench->problem.segmented && place->who->execute_segments) {
+        callee.execute = execute_on_segments;
+        callee.context = place;
+    }
+    return callee;
+}
+
 /* Waits for the call, so that a fault is known to be this entrant's. */
 static warp_status execute_guarded(void *context, const void *input, void *const *outputs,
                                    warp_stream stream) {
     seat *place = context;
-    const subject *callee = &place->who->callee;
+    const subject callee = callee_of(place);
     WARP_TRY(check_device(place->owner));
     begin_turn(place);
-    warp_status status = callee->execute(callee->context, input, outputs, stream);
+    warp_status status = callee.execute(callee.context, input, outputs, stream);
     if (status == WARP_OK)
         status = warp_stream_wait(testbed_device(place->owner->bed), stream);
     return after_turn(place->owner, status);
@@ -124,8 +142,11 @@ static workload describe_workload(const trial *run) {
                        (size_t)((info->highest_offset - info->lowest_offset + 1) * element_bytes)};
     for (int op = 0; op < bench->problem.op_count; op++)
         load.ranges[load.range_count++] =
-            (memory_range){load.outputs[op],
-                           (size_t)info->output_count * warp_dtype_bytes(info->result_dtypes[op])};
+            (memory_range){load.outputs[op], (size_t)info->result_counts[op] *
+                                                 warp_dtype_bytes(info->result_dtypes[op])};
+    if (bench->problem.segmented)
+        load.ranges[load.range_count++] = (memory_range){
+            workbench_offsets(run->work), (size_t)(info->output_count + 1) * sizeof(int64_t)};
     return load;
 }
 
@@ -153,7 +174,7 @@ static void time_the_passing(trial *run) {
             continue;
         seat *place = &run->seats[i];
         place->timed = &run->timings[timed_count++];
-        place->timed->callee = place->who->callee;
+        place->timed->callee = callee_of(place);
         if (place->who->timed_execute)
             place->timed->callee.execute = place->who->timed_execute;
         place->timed->on_turn = begin_timed_turn;

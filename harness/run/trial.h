@@ -4,8 +4,12 @@
 
 #include "run/testbed.h"
 
+typedef warp_status segments_call(void *context, const void *input, const int64_t *offsets,
+                                  void *const *outputs, warp_stream stream);
+
 typedef struct entrant {
     subject callee;
+    segments_call *execute_segments; /* takes the place of callee.execute in a segmented case */
     cJSON *row;                      /* from row_create; trial_run concludes it */
     const char *const *output_paths; /* NULL, or a .npy path for each op */
     /* Optional: called before each checked call and each sample, never inside a measured time. */

@@ -28,6 +28,15 @@ static const char *distribution_at(size_t index) {
     return data_distribution_name((data_kind)index);
 }
 
+static const char *lengths_at(size_t index) {
+    static const char *const names[] = {
+#define LENGTHS_NAME(id, name) #name,
+        SEGMENT_LENGTHS(LENGTHS_NAME)
+#undef LENGTHS_NAME
+    };
+    return index < COUNT_OF(names) ? names[index] : NULL;
+}
+
 static void print_names(const char *label, const char *(*name_at)(size_t index)) {
     terminal_print(stdout, TONE_HEADING, "%-*s", LABEL_COLUMNS, label);
     int column = LABEL_COLUMNS;
@@ -80,6 +89,7 @@ void print_catalogue(void) {
     print_names("ops", op_at);
     print_names("dtypes", dtype_at);
     print_names("data", distribution_at);
+    print_names("segments", lengths_at);
     print_names("primitives", primitive_name_at);
     print_names("backends", backend_at);
     putchar('\n');

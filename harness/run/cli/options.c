@@ -26,6 +26,7 @@ enum {
     X(STRATEGY, "strategy", "S", FOR_PLANNED, "auto, all, one of ours or a peer, for every case") \
     X(TUNING, "tuning", "FILE", FOR_PLANNED, "let auto use the winners that tune wrote there")    \
     X(FILTER, "filter", "REGEX", FOR_ALL, "only cases whose name or key matches (POSIX ERE)")     \
+    X(ALLOW_CODE, "allow-code", "", FOR_ALL, "let the config run its own ops and kernels")        \
     X(CHECK_ONLY, "check-only", "", FOR_RUN, "check, but do not time")                            \
     X(DRY_RUN, "dry-run", "", FOR_ALL, "list the expanded cases; write no file")                  \
     X(OUT, "out", "FILE", FOR_ALL, "write .json, .csv, .md, .html or .xml (JUnit); repeatable")   \
@@ -124,6 +125,9 @@ static warp_status apply(run_options *options, option_id id, const char *value) 
         return parse_budget(value, &options->search_budget);
     case OPTION_FILTER:
         return set_once(id, &options->filter, value);
+    case OPTION_ALLOW_CODE:
+        options->overrides.allow_code = true;
+        break;
     case OPTION_CHECK_ONLY:
         options->testbed.check_only = true;
         break;

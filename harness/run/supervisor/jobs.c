@@ -1,5 +1,6 @@
 #include "run/supervisor/jobs.h"
 
+#include "run/case_size.h"
 #include "support/memory.h"
 
 #include <string.h>
@@ -47,6 +48,5 @@ bool job_is_waiting(const job *one) {
 }
 
 double job_weight(const job *one) {
-    const reduce_problem_info *info = &one->bench->info;
-    return 1 + (double)info->output_count * (double)info->reduced_count / elements_per_weight;
+    return 1 + case_element_count(one->bench) / elements_per_weight;
 }

@@ -10,7 +10,7 @@ typedef struct workload {
     const void *input;
     void *const *outputs;
     bool cold_cache;
-    memory_range ranges[1 + REDUCE_MAX_OPS]; /* all that it reads and writes */
+    memory_range ranges[2 + REDUCE_MAX_OPS]; /* all that it reads and writes */
     size_t range_count;
 } workload;
 

@@ -1,5 +1,6 @@
 #include "run/tune/tuner.h"
 
+#include "run/case_size.h"
 #include "run/trial.h"
 #include "run/tune/search.h"
 #include "support/json.h"
@@ -78,10 +79,8 @@ static task make_task(const tuner *self, const choice *asked, variant *room) {
 }
 
 static double elements_per_thread(const task *job) {
-    const reduce_problem_info *sizes = &job->bench->info;
     warp_launch_shape shape = plan_of(job)->launches[0].shape;
-    return (double)sizes->output_count * (double)sizes->reduced_count / shape.blocks /
-           shape.threads;
+    return case_element_count(job->bench) / shape.blocks / shape.threads;
 }
 
 /* `auto` promises the same bits on every run, which rules out atomic additions of floats. */
@@ -101,8 +100,7 @@ static warp_status examine_field(const tuner *self, candidate *field, entrant *e
                                               job->failure));
         } else if (is_eligible(self, job)) {
             field[i].planned = choice_of(plan_of(job));
-            entrants[entrant_count++] = (entrant){
-                .callee = job->callee, .row = job->row, .on_turn = task_begin_turn, .context = job};
+            entrants[entrant_count++] = task_entrant(job);
         }
     }
     if (entrant_count == 0)

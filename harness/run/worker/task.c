@@ -15,6 +15,11 @@ static warp_status execute_ours(void *plan, const void *input, void *const *outp
     return reduce_execute(plan, input, outputs, stream);
 }
 
+static warp_status execute_our_segments(void *plan, const void *input, const int64_t *offsets,
+                                        void *const *outputs, warp_stream stream) {
+    return reduce_execute_segments(plan, input, offsets, outputs, stream);
+}
+
 static void destroy_ours(void *plan) {
     reduce_plan_destroy(plan);
 }
@@ -37,6 +42,7 @@ static warp_status plan_ours(task *job, warp_device *device) {
                             .context = plan,
                             .repeatable = info->repeatable,
                             .extra_chain = info->extra_chain};
+    job->execute_segments = execute_our_segments;
     job->destroy = destroy_ours;
     cJSON_AddStringToObject(job->row, "plan", info->description);
     cJSON_AddStringToObject(job->row, "chosen_strategy", info->strategy);
@@ -49,6 +55,8 @@ static warp_status plan_ours(task *job, warp_device *device) {
 static warp_status plan_peer(task *job, const peer_entry *peer, warp_device *device) {
     const peer_calls *calls;
     WARP_TRY(peer_load(peer, device, &calls));
+    if (job->bench->problem.segmented && !calls->execute_segments)
+        return warp_fail(WARP_UNSUPPORTED_FEATURE, "%s takes no segments", job->strategy);
     void *plan;
     peer_plan_info info = {0};
     WARP_TRY(calls->create(device, &job->bench->problem, &plan, &info));
@@ -57,6 +65,7 @@ static warp_status plan_peer(task *job, const peer_entry *peer, warp_device *dev
                             .repeatable = info.repeatable,
                             .extra_chain = info.extra_chain,
                             .ordinary_values_only = true};
+    job->execute_segments = calls->execute_segments;
     job->destroy = calls->destroy;
     cJSON_AddStringToObject(job->row, "plan", info.description);
     return WARP_OK;
@@ -153,6 +162,14 @@ warp_status tasks_plan(task *tasks, size_t count, const testbed *bed, size_t thr
         WARP_TRY(testbed_health(bed));
     }
     return WARP_OK;
+}
+
+entrant task_entrant(task *job) {
+    return (entrant){.callee = job->callee,
+                     .execute_segments = job->execute_segments,
+                     .row = job->row,
+                     .on_turn = task_begin_turn,
+                     .context = job};
 }
 
 void task_release(task *job) {

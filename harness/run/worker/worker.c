@@ -1,5 +1,6 @@
 #include "run/worker/worker.h"
 
+#include "run/case_size.h"
 #include "run/cli/options.h"
 #include "run/trial.h"
 #include "run/tune/tuner.h"
@@ -38,8 +39,7 @@ static double call_limit_s(const worker *self, const bench_case *bench) {
     if (self->options.timeout_s > 0)
         return self->options.timeout_s;
     double outputs = (double)bench->info.output_count;
-    double elements =
-        fmax(outputs * (double)bench->info.reduced_count, (double)bench->storage_count);
+    double elements = fmax(case_element_count(bench), (double)bench->storage_count);
     if (warp_device_supports(self->device, WARP_FEATURE_COUNTERS))
         return base_s + elements * emulated_element_s + outputs * emulated_output_s;
     return base_s + (elements + outputs) * element_s;
@@ -76,12 +76,9 @@ static warp_status enter(const worker *self, task *job, output_paths *paths, ent
     if (status != WARP_OK)
         return testbed_conclude_failure(self->bed, job->bench, job->row, status,
                                         warp_error_message());
-    entrants[(*entrant_count)++] =
-        (entrant){.callee = job->callee,
-                  .row = job->row,
-                  .output_paths = directory ? (const char *const *)paths->of_op : NULL,
-                  .on_turn = task_begin_turn,
-                  .context = job};
+    entrant *next = &entrants[(*entrant_count)++];
+    *next = task_entrant(job);
+    next->output_paths = directory ? (const char *const *)paths->of_op : NULL;
     return WARP_OK;
 }
 
