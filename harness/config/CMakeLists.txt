@@ -1,6 +1,6 @@
 add_library(harness_config STATIC
-  config.c constants.c data.c entry.c key.c names.c problem.c reader.c setting.c to_config.c
-  traffic.c)
+  config.c constants.c data.c definitions.c entry.c key.c names.c problem.c reader.c segments.c
+  setting.c to_config.c traffic.c)
 target_link_libraries(harness_config
   PUBLIC harness_base harness_support harness_data harness_primitives)
 

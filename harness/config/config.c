@@ -1,4 +1,5 @@
 /* Reads a config's entries, counts their cases, and only then expands them. */
+#include "config/definitions.h"
 #include "config/entry.h"
 #include "support/file.h"
 #include "support/json.h"
@@ -43,6 +44,7 @@ static warp_status add_entry(loaded_config *loaded, entry own, const entry *defa
 static warp_status read_entries(loaded_config *loaded, case_overrides options) {
     reader *config = &loaded->config;
     entry top, overrides = {0};
+    WARP_TRY(read_definitions(config, options.allow_code));
     WARP_TRY(read_override(config, KEY_BACKEND, "--backend", options.backend, &overrides));
     WARP_TRY(read_override(config, KEY_STRATEGY, "--strategy", options.strategy, &overrides));
     WARP_TRY(entry_read(config, config->root, &top));
@@ -61,14 +63,8 @@ static warp_status read_entries(loaded_config *loaded, case_overrides options) {
     return WARP_OK;
 }
 
-/* Sweeping a key that the ops ignore would only repeat a case. */
-static bool is_ignored(const choice *chosen, config_key key) {
-    return key == KEY_K || key == KEY_REPRODUCIBLE ||
-           (key == KEY_DDOF && !ops_take_ddof(chosen->of[KEY_OP]->ops));
-}
-
 /* Steps the keys from `first` up to `end` like an odometer; false once they are back at the start.
- */
+ * Sweeping a key that is ignored would only repeat a case. */
 static bool advance(const entry *from, int first, int end, choice *chosen) {
     for (int key = end - 1; key >= first; key--) {
         const sweep *values = &from->sweeps[key];
@@ -81,13 +77,18 @@ static bool advance(const entry *from, int first, int end, choice *chosen) {
     return false;
 }
 
-static void add_case(const choice *chosen, bench_case bench, case_list *list) {
+static void add_case(const reader *config, const choice *chosen, bench_case bench,
+                     case_list *list) {
     const setting *const *of = chosen->of;
     bench.backend = of[KEY_BACKEND] ? of[KEY_BACKEND]->text : "auto";
     bench.strategy = of[KEY_STRATEGY] ? of[KEY_STRATEGY]->text : "auto";
+    bench.kernel = kernel_named(config, bench.strategy);
     if (of[KEY_CONSTANTS]) {
-        bench.constants = of[KEY_CONSTANTS]->constants;
-        bench.constant_count = of[KEY_CONSTANTS]->constant_count;
+        const constant_list *constants = of[KEY_CONSTANTS]->constants;
+        if (!bench.kernel && constants->repeats_known)
+            return;
+        bench.constants = constants->items;
+        bench.constant_count = bench.kernel ? constants->count : constants->known_count;
     }
     list->cases[list->count++] = bench;
 }
@@ -100,7 +101,7 @@ static warp_status expand_entry(reader *config, const entry *from, case_list *li
         bench_case bench;
         WARP_TRY(case_build(config, &chosen, &bench));
         do
-            add_case(&chosen, bench, list);
+            add_case(config, &chosen, bench, list);
         while (advance(from, KEY_BACKEND, KEY_END, &chosen));
     } while (advance(from, 0, KEY_BACKEND, &chosen));
     return WARP_OK;

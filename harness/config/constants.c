@@ -1,4 +1,5 @@
-/* `constants`: an object whose members sweep, and multiply. The library judges names and values. */
+/* `constants`: an object whose members sweep, and multiply. The library judges names and values,
+ * unless they are for a user's kernel. */
 #include "config/setting.h"
 #include "support/memory.h"
 #include "support/text.h"
@@ -6,63 +7,103 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *nearest_constant(const char *word) {
-    size_t count = 0;
-    while (reduce_constant_at(count))
-        count++;
-    const char **names = (const char **)allocate(count, sizeof *names);
-    for (size_t i = 0; i < count; i++)
-        names[i] = reduce_constant_at(i)->name;
-    const char *nearest = nearest_spelling(word, names, count);
-    free((void *)names);
-    return nearest;
+static name_list constant_names(void) {
+    name_list names = {0};
+    for (; reduce_constant_at(names.count); names.count++)
+        names.items[names.count] = reduce_constant_at(names.count)->name;
+    return names;
 }
 
-/* The status is named in the message, for scripts to match on. */
+static bool is_known(const char *name) {
+    for (size_t i = 0; reduce_constant_at(i); i++)
+        if (strcmp(reduce_constant_at(i)->name, name) == 0)
+            return true;
+    return false;
+}
+
+/* These two name the status in their messages, for scripts to match on. */
 static warp_status read_constant(const reader *config, const char *name, const cJSON *item,
                                  reduce_constant *constant) {
     number value;
-    warp_status status = read_whole_number(config, item, INT64_MIN, INT64_MAX, &value);
-    if (status != WARP_OK)
+    if (read_whole_number(config, item, INT64_MIN, INT64_MAX, &value) != WARP_OK)
         return warp_fail(WARP_INVALID_VALUE, "%s (%s)", warp_error_message(),
                          warp_status_name(WARP_INVALID_VALUE));
     *constant = (reduce_constant){name, (int64_t)value};
-    status = reduce_options_check(&(reduce_options){.constants = constant, .constant_count = 1});
+    return WARP_OK;
+}
+
+static warp_status check_constant(const reader *config, const char *name, const cJSON *item) {
+    reduce_constant constant;
+    WARP_TRY(read_constant(config, name, item, &constant));
+    warp_status status =
+        reduce_options_check(&(reduce_options){.constants = &constant, .constant_count = 1});
     if (status == WARP_OK)
         return WARP_OK;
     warp_fail(status, "%s (%s)", warp_error_message(), warp_status_name(status));
-    const char *nearest = status == WARP_INVALID_SPEC_ID ? nearest_constant(name) : NULL;
+    name_list names = constant_names();
+    const char *nearest = is_known(name) ? NULL : nearest_spelling(name, names.items, names.count);
     if (nearest)
         warp_fail(status, "%s; did you mean \"%s\"?", warp_error_message(), nearest);
     return locate(config, item, status);
 }
 
+warp_status check_constants(const reader *config, const cJSON *object, bool known_only) {
+    for (const cJSON *member = object->child; member; member = member->next) {
+        if (is_note(member) || (known_only && !is_known(member->string)))
+            continue;
+        const cJSON *item;
+        WARP_TRY(first_of_sweep(config, member, &item));
+        for (; item; item = next_of_sweep(member, item))
+            WARP_TRY(check_constant(config, member->string, item));
+    }
+    return WARP_OK;
+}
+
 typedef struct constant_set {
     const cJSON *object;
-    reduce_constant *chosen; /* for the members passed so far */
+    reduce_constant chosen[REDUCE_MAX_CONSTANTS]; /* for the members passed so far */
     size_t count;
+    bool repeats_known;
 } constant_set;
 
-/* Adds every way to complete `set` from `member` on. Unknown names fail, so depth is bounded. */
+static void append_constants(constant_list *list, const constant_set *set, bool known) {
+    for (size_t i = 0; i < set->count; i++)
+        if (is_known(set->chosen[i].name) == known)
+            list->items[list->count++] = set->chosen[i];
+}
+
+static warp_status add_point(reader *config, const constant_set *set, sweep *values) {
+    if (values->count == CONFIG_MAX_CASES)
+        return refuse_too_many_cases(config, set->object);
+    constant_list *list =
+        keep(config, allocate(1, sizeof *list + set->count * sizeof *list->items));
+    append_constants(list, set, true);
+    list->known_count = list->count;
+    append_constants(list, set, false);
+    bool none_twice = list->count && !list->known_count && values->count &&
+                      !values->values[values->count - 1].constants->known_count;
+    list->repeats_known = set->repeats_known || none_twice;
+    sweep_add(values, set->object)->constants = list;
+    return WARP_OK;
+}
+
+/* Adds every way to complete `set` from `member` on. */
 static warp_status add_combinations(reader *config, const cJSON *member, constant_set set,
                                     sweep *values) {
     if (member && is_note(member))
         member = member->next;
-    if (!member) {
-        if (values->count == CONFIG_MAX_CASES)
-            return refuse_too_many_cases(config, set.object);
-        setting *added = sweep_add(values, set.object);
-        added->constant_count = set.count;
-        added->constants = memcpy(keep(config, allocate(set.count, sizeof *set.chosen)), set.chosen,
-                                  set.count * sizeof *set.chosen);
-        return WARP_OK;
-    }
+    if (!member)
+        return add_point(config, &set, values);
+    if (set.count == REDUCE_MAX_CONSTANTS)
+        return refuse(config, set.object, "has more than the limit of %d", REDUCE_MAX_CONSTANTS);
+    WARP_TRY(check_identifier(config, member));
     reduce_constant *constant = &set.chosen[set.count++];
     const cJSON *item;
     WARP_TRY(first_of_sweep(config, member, &item));
-    for (; item; item = item == member ? NULL : item->next) {
+    for (; item; item = next_of_sweep(member, item)) {
         WARP_TRY(read_constant(config, member->string, item, constant));
         WARP_TRY(add_combinations(config, member->next, set, values));
+        set.repeats_known |= !is_known(member->string);
     }
     return WARP_OK;
 }
@@ -70,8 +111,7 @@ static warp_status add_combinations(reader *config, const cJSON *member, constan
 warp_status read_constants(reader *config, const cJSON *item, sweep *values) {
     if (!cJSON_IsObject(item))
         return refuse(config, item, "must be an object, such as {\"block\": [128, 256]}");
-    constant_set set = {item, allocate(cJSON_GetArraySize(item), sizeof *set.chosen), 0};
-    warp_status status = add_combinations(config, item->child, set, values);
-    free(set.chosen);
-    return status;
+    if (!config->kernel_count) /* otherwise it depends on each case's strategies */
+        WARP_TRY(check_constants(config, item, false));
+    return add_combinations(config, item->child, (constant_set){.object = item}, values);
 }

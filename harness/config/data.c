@@ -1,5 +1,5 @@
 /* `data` and `expect`. */
-#include "config/setting.h"
+#include "config/key.h"
 #include "support/json.h"
 #include "support/memory.h"
 #include "support/text.h"
@@ -64,24 +64,14 @@ static warp_status read_patches(reader *config, const cJSON *set, data_spec *spe
     return WARP_OK;
 }
 
-/* FNV-1a of the number's text, which unlike its bytes is the same on every platform. */
-static uint64_t hash_number(uint64_t hash, number value, char separator) {
-    const uint64_t prime = UINT64_C(0x100000001b3);
-    char text[NUMBER_TEXT_BYTES];
-    number_format(value, text);
-    for (const char *at = text; *at; at++)
-        hash = (hash ^ (unsigned char)*at) * prime;
-    return (hash ^ (unsigned char)separator) * prime;
-}
-
 static char *label_of_values(const data_spec *spec) {
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    number_hash hash = NUMBER_HASH_START;
     for (size_t i = 0; i < spec->values.count; i++)
         hash = hash_number(hash, spec->values.items[i], ',');
     for (size_t i = 0; i < spec->patch_count; i++)
         hash = hash_number(hash_number(hash, spec->patches[i].index, ':'), spec->patches[i].value,
                            ',');
-    return text_format("values=%012" PRIx64, hash >> 16);
+    return text_format("values=%s", hash_text(hash).text);
 }
 
 static warp_status read_values(reader *config, const cJSON *object, data_source *data) {
@@ -93,24 +83,10 @@ static warp_status read_values(reader *config, const cJSON *object, data_source 
     return WARP_OK;
 }
 
-/* With its last slash. A piped config has no folder: its files are in the working directory. */
-static int folder_length(const char *config_path) {
-    static const char *const pipes[] = {"/dev/stdin", "/dev/fd/", "/proc/self/fd/"};
-    for (size_t i = 0; i < COUNT_OF(pipes); i++)
-        if (strncmp(config_path, pipes[i], strlen(pipes[i])) == 0)
-            return 0;
-    const char *slash = strrchr(config_path, '/');
-    return slash ? (int)(slash + 1 - config_path) : 0;
-}
-
 static warp_status read_file_name(reader *config, const cJSON *item, data_source *data) {
-    const char *name;
-    WARP_TRY(read_text(config, item, &name));
-    int folder = *name == '/' ? 0 : folder_length(config->path);
+    WARP_TRY(read_path(config, item, &data->spec.path));
     data->spec.kind = DATA_FILE;
-    data->spec.path = keep(config, text_format("%.*s%s", folder, config->path, name));
-    data->label = keep(config, text_format("file=%s", name));
-    reader_add_input(config, data->spec.path);
+    data->label = keep(config, text_format("file=%s", item->valuestring));
     return WARP_OK;
 }
 
@@ -147,24 +123,34 @@ warp_status read_data(reader *config, const cJSON *item, sweep *values) {
                   "must be a distribution's name, {\"file\": ...} or {\"values\": [...]}");
 }
 
-static warp_status read_answers(reader *config, const cJSON *item, answer_set *set) {
-    if (set->source)
+const answer_set *answers_of(const known_answers *expect, op_id op) {
+    for (size_t i = 0; i < expect->count; i++)
+        if (!expect->keyed || expect->sets[i].op == op)
+            return &expect->sets[i];
+    return NULL;
+}
+
+static warp_status read_answers(reader *config, const cJSON *item, known_answers *expect) {
+    answer_set set = {.source = item};
+    if (expect->keyed)
+        WARP_TRY(match_op(config, item, item->string, &set.op));
+    if (answers_of(expect, set.op))
         return refuse(config, item, "this op's answers are given twice");
-    set->source = item;
-    return read_numbers(config, item, &set->answers);
+    WARP_TRY(read_numbers(config, item, &set.answers));
+    expect->sets[expect->count++] = set;
+    return WARP_OK;
 }
 
 warp_status read_expect(reader *config, const cJSON *item, sweep *values) {
     known_answers *expect = keep(config, allocate(1, sizeof *expect));
     sweep_add(values, item)->expect = expect;
-    if (!cJSON_IsObject(item))
-        return read_answers(config, item, &expect->plain);
-    for (const cJSON *member = item->child; member; member = member->next) {
-        if (is_note(member))
-            continue;
-        reduce_op op = REDUCE_SUM;
-        WARP_TRY(match_op(config, member, member->string, &op));
-        WARP_TRY(read_answers(config, member, &expect->of_op[op]));
-    }
+    expect->keyed = cJSON_IsObject(item);
+    expect->sets =
+        keep(config, allocate(expect->keyed ? cJSON_GetArraySize(item) : 1, sizeof *expect->sets));
+    if (!expect->keyed)
+        return read_answers(config, item, expect);
+    for (const cJSON *member = item->child; member; member = member->next)
+        if (!is_note(member))
+            WARP_TRY(read_answers(config, member, expect));
     return WARP_OK;
 }

@@ -16,12 +16,13 @@ static const struct {
 #undef ROW
 };
 
-/* The last is for the top level alone. */
-static const char *const key_names[KEY_END + 1] = {
+/* Those from KEY_END on are for the top level alone. */
+static const char *const key_names[] = {
 #define NAME(id, name, read, form, scope) #name,
     CONFIG_KEYS(NAME)
 #undef NAME
-        "cases"};
+        "cases",
+    "ops", "kernels", "$schema"};
 
 static warp_status read_sweep(reader *config, config_key key, const cJSON *item, sweep *values) {
     bool nested = cJSON_IsArray(item) && cJSON_IsArray(item->child);
@@ -29,7 +30,7 @@ static warp_status read_sweep(reader *config, config_key key, const cJSON *item,
         return keys[key].read(config, item, values);
     const cJSON *value;
     WARP_TRY(first_of_sweep(config, item, &value));
-    for (; value; value = value == item ? NULL : value->next) {
+    for (; value; value = next_of_sweep(item, value)) {
         WARP_TRY(keys[key].read(config, value, values));
         if (values->count > CONFIG_MAX_CASES)
             return refuse_too_many_cases(config, item);
@@ -50,7 +51,8 @@ warp_status entry_read(reader *config, const cJSON *object, entry *result) {
     if (!cJSON_IsObject(object))
         return refuse(config, object,
                       "must be an object, such as {\"op\": \"sum\", \"shape\": [1000]}");
-    WARP_TRY(check_members(config, object, key_names, KEY_END + (object == config->root)));
+    WARP_TRY(check_members(config, object, key_names,
+                           object == config->root ? COUNT_OF(key_names) : KEY_END));
     for (int key = 0; key < KEY_END; key++) {
         const cJSON *item = json_member(object, key_names[key]);
         if (item)
@@ -65,11 +67,10 @@ static unsigned scope_of(const entry *given) {
            (given->sweeps[KEY_PRIMITIVE].count ? PRIMITIVES : 0);
 }
 
-static bool sweeps_op(const sweep *values, reduce_op op) {
+static bool sweeps_op(const sweep *values, op_id op) {
     for (size_t i = 0; i < values->count; i++)
-        for (int j = 0; j < values->values[i].ops->count; j++)
-            if (values->values[i].ops->items[j] == op)
-                return true;
+        if (ops_include(values->values[i].ops, op))
+            return true;
     return false;
 }
 
@@ -78,10 +79,32 @@ static warp_status check_answers_are_used(const reader *config, const entry *giv
     if (!given->sweeps[KEY_EXPECT].count)
         return WARP_OK;
     const known_answers *expect = given->sweeps[KEY_EXPECT].values->expect;
-    for (int op = 0; op < REDUCE_OP_END; op++)
-        if (expect->of_op[op].source && !sweeps_op(&given->sweeps[KEY_OP], (reduce_op)op))
-            return refuse(config, expect->of_op[op].source, "the case does not compute %s",
-                          reduce_op_name((reduce_op)op));
+    for (size_t i = 0; expect->keyed && i < expect->count; i++)
+        if (!sweeps_op(&given->sweeps[KEY_OP], expect->sets[i].op))
+            return refuse(config, expect->sets[i].source, "the case does not compute %s",
+                          op_names(config).items[expect->sets[i].op]);
+    return WARP_OK;
+}
+
+static size_t count_kernels(const reader *config, const sweep *strategies) {
+    size_t count = 0;
+    for (size_t i = 0; i < strategies->count; i++)
+        count += kernel_named(config, strategies->values[i].text) != NULL;
+    return count;
+}
+
+/* Beside a user's kernel, our strategies take just the constants that they know. That holds too
+ * where --strategy has replaced the kernel among the strategies as `written`. */
+static warp_status check_constants_apply(const reader *config, const entry *given,
+                                         const sweep *written) {
+    const sweep *strategies = &given->sweeps[KEY_STRATEGY], *points = &given->sweeps[KEY_CONSTANTS];
+    size_t kernels = count_kernels(config, strategies);
+    if (kernels && kernels == strategies->count)
+        return WARP_OK;
+    bool known_only = kernels || count_kernels(config, written);
+    for (size_t i = 0; i < points->count; i++)
+        if (i == 0 || points->values[i].source != points->values[i - 1].source)
+            WARP_TRY(check_constants(config, points->values[i].source, known_only));
     return WARP_OK;
 }
 
@@ -93,6 +116,7 @@ warp_status entry_complete(const reader *config, const entry *defaults, const en
     if (scope == BOTH)
         return refuse(config, result->object, "has both \"op\" and \"primitive\"; keep one");
     bool owns_answers = result->sweeps[KEY_EXPECT].count;
+    sweep written = (result->sweeps[KEY_STRATEGY].count ? result : defaults)->sweeps[KEY_STRATEGY];
     for (int key = 0; key < KEY_END; key++) {
         sweep *values = &result->sweeps[key];
         bool applies = keys[key].scope & scope;
@@ -106,5 +130,7 @@ warp_status entry_complete(const reader *config, const entry *defaults, const en
         else if (applies && !values->count)
             *values = defaults->sweeps[key];
     }
+    if (config->kernel_count)
+        WARP_TRY(check_constants_apply(config, result, &written));
     return owns_answers ? check_answers_are_used(config, result) : WARP_OK;
 }

@@ -58,6 +58,7 @@ warp_status entry_complete(const reader *config, const entry *defaults, const en
 
 /* problem.c: fills in all but the backend, strategy and constants. */
 warp_status case_build(reader *config, const choice *chosen, bench_case *bench);
-bool ops_take_ddof(const op_list *ops);
+/* Whether the key makes no difference to these ops, or to this primitive. */
+bool is_ignored(const choice *chosen, config_key key);
 
 #endif

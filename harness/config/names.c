@@ -4,11 +4,15 @@
 #include "primitives/primitives.h"
 #include "support/memory.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_NAMES = 64 };
+static void add_name(name_list *names, const char *name) {
+    assert(names->count < COUNT_OF(names->items));
+    names->items[names->count++] = name;
+}
 
 static bool spells(const char *word, const char *name) {
     word += strspn(word, " \t");
@@ -28,23 +32,32 @@ warp_status match_name(const reader *config, const cJSON *place, const char *kin
     return refuse_word(config, place, kind, word, names, count);
 }
 
-static warp_status read_name(const reader *config, const cJSON *item, const char *kind,
-                             const char *const *names, size_t count, size_t *index) {
+warp_status read_name(const reader *config, const cJSON *item, const char *kind,
+                      const char *const *names, size_t count, size_t *index) {
     const char *word;
     WARP_TRY(read_text(config, item, &word));
     return match_name(config, item, kind, word, names, count, index);
 }
 
-warp_status match_op(const reader *config, const cJSON *place, const char *word, reduce_op *op) {
-    if (spells(word, "topk") || spells(word, "argtopk"))
-        return refuse(config, place, "topk and argtopk are not supported by this version");
-    const char *names[REDUCE_OP_END];
-    for (int i = 0; i < REDUCE_OP_END; i++)
-        names[i] = reduce_op_name((reduce_op)i);
-    size_t index;
-    warp_status status = match_name(config, place, "op", word, names, COUNT_OF(names), &index);
-    *op = (reduce_op)index;
-    return status;
+name_list op_names(const reader *config) {
+    name_list names = {0};
+    for (int op = 0; op < REDUCE_OP_END; op++)
+        add_name(&names, reduce_op_name((reduce_op)op));
+    for (size_t i = 0; i < config->op_count; i++)
+        add_name(&names, config->ops[i].op.name);
+    return names;
+}
+
+warp_status match_op(const reader *config, const cJSON *place, const char *word, op_id *op) {
+    name_list names = op_names(config);
+    return match_name(config, place, "op", word, names.items, names.count, op);
+}
+
+bool ops_include(const op_list *ops, op_id op) {
+    for (int i = 0; i < ops->count; i++)
+        if (ops->items[i] == op)
+            return true;
+    return false;
 }
 
 warp_status read_ops(reader *config, const cJSON *item, sweep *values) {
@@ -53,11 +66,12 @@ warp_status read_ops(reader *config, const cJSON *item, sweep *values) {
     op_list *ops = keep(config, allocate(1, sizeof *ops));
     sweep_add(values, item)->ops = ops;
     for (char *rest = keep(config, text_copy(text)); rest;) {
-        reduce_op op = REDUCE_OP_END;
+        op_id op;
         WARP_TRY(match_op(config, item, strsep(&rest, "+"), &op));
-        for (int i = 0; i < ops->count; i++)
-            if (ops->items[i] == op)
-                return refuse(config, item, "op %s is given twice", reduce_op_name(op));
+        if (ops_include(ops, op))
+            return refuse(config, item, "op %s is given twice", op_names(config).items[op]);
+        if (ops->count == REDUCE_MAX_OPS)
+            return refuse(config, item, "joins more than the limit of %d ops", REDUCE_MAX_OPS);
         ops->items[ops->count++] = op;
     }
     return WARP_OK;
@@ -108,28 +122,42 @@ warp_status read_backend(reader *config, const cJSON *item, sweep *values) {
     return WARP_OK;
 }
 
-warp_status read_strategy(reader *config, const cJSON *item, sweep *values) {
-    const char *names[MOST_NAMES] = {"auto", "all"};
-    size_t count = 2, index;
-#define ADD_PEER(name, backend) names[count++] = #name;
+name_list strategy_names(const reader *config) {
+    name_list names = {{"auto", "all"}, 2};
+#define ADD_PEER(name, backend) add_name(&names, #name);
     PEERS(ADD_PEER)
 #undef ADD_PEER
-    for (size_t i = 0; count < MOST_NAMES && reduce_strategy_at(i); i++)
-        names[count++] = reduce_strategy_at(i)->name;
-    WARP_TRY(read_name(config, item, "strategy", names, count, &index));
-    sweep_add(values, item)->text = names[index];
+    for (size_t i = 0; reduce_strategy_at(i); i++)
+        add_name(&names, reduce_strategy_at(i)->name);
+    for (size_t i = 0; i < config->kernel_count; i++)
+        add_name(&names, config->kernels[i].name);
+    return names;
+}
+
+const user_kernel *kernel_named(const reader *config, const char *strategy) {
+    for (size_t i = 0; i < config->kernel_count; i++)
+        if (strcmp(config->kernels[i].name, strategy) == 0)
+            return &config->kernels[i];
+    return NULL;
+}
+
+warp_status read_strategy(reader *config, const cJSON *item, sweep *values) {
+    name_list names = strategy_names(config);
+    size_t index;
+    WARP_TRY(read_name(config, item, "strategy", names.items, names.count, &index));
+    sweep_add(values, item)->text = names.items[index];
     return WARP_OK;
 }
 
 warp_status read_primitive(reader *config, const cJSON *item, sweep *values) {
-    const char *names[MOST_NAMES] = {"*"};
-    size_t count = 1, index;
-    for (size_t i = 0; count < MOST_NAMES && primitive_name_at(i); i++)
-        names[count++] = primitive_name_at(i);
-    WARP_TRY(read_name(config, item, "primitive", names, count, &index));
-    for (size_t i = 1; i < count; i++)
+    name_list names = {{"*"}, 1};
+    for (size_t i = 0; primitive_name_at(i); i++)
+        add_name(&names, primitive_name_at(i));
+    size_t index;
+    WARP_TRY(read_name(config, item, "primitive", names.items, names.count, &index));
+    for (size_t i = 1; i < names.count; i++)
         if (index == 0 || index == i)
-            sweep_add(values, item)->text = names[i];
+            sweep_add(values, item)->text = names.items[i];
     return WARP_OK;
 }
 

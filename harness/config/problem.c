@@ -9,11 +9,13 @@
 
 static const data_source UNIFORM_DATA = {.spec = {.kind = DATA_UNIFORM}, .label = "uniform"};
 
-bool ops_take_ddof(const op_list *ops) {
-    for (int i = 0; i < ops->count; i++)
-        if (ops->items[i] == REDUCE_VAR || ops->items[i] == REDUCE_STD)
-            return true;
-    return false;
+bool is_ignored(const choice *chosen, config_key key) {
+    if (chosen->of[KEY_PRIMITIVE])
+        return key == KEY_REPRODUCIBLE;
+    const op_list *ops = chosen->of[KEY_OP]->ops;
+    if (key == KEY_DDOF)
+        return !ops_include(ops, REDUCE_VAR) && !ops_include(ops, REDUCE_STD);
+    return key == KEY_K && !ops_include(ops, REDUCE_TOPK) && !ops_include(ops, REDUCE_ARGTOPK);
 }
 
 /* For messages: the key's value, or the whole case where the key is not given. */
@@ -25,14 +27,33 @@ static warp_dtype dtype_or(const setting *given, warp_dtype otherwise) {
     return given ? given->dtype : otherwise;
 }
 
-static void set_arithmetic(const choice *chosen, reduce_problem *problem) {
+static warp_status set_k(const reader *config, const choice *chosen, reduce_problem *problem) {
+    const setting *k = chosen->of[KEY_K];
+    if (!k)
+        return refuse(config, chosen->object, "needs \"k\": how many of the largest to find");
+    if (k->integer < 1 || k->integer > REDUCE_MAX_K)
+        return refuse(config, k->source, "%" PRId64 " is out of range: it must be from 1 to %d",
+                      k->integer, REDUCE_MAX_K);
+    problem->k = k->integer;
+    return WARP_OK;
+}
+
+static warp_status set_arithmetic(const reader *config, const choice *chosen,
+                                  reduce_problem *problem) {
     const op_list *ops = chosen->of[KEY_OP]->ops;
     problem->op_count = ops->count;
-    memcpy(problem->ops, ops->items, sizeof problem->ops);
+    for (int i = 0; i < ops->count; i++) {
+        bool custom = ops->items[i] >= REDUCE_OP_END;
+        problem->ops[i] = custom ? REDUCE_CUSTOM : (reduce_op)ops->items[i];
+        problem->custom_ops[i] = custom ? &config->ops[ops->items[i] - REDUCE_OP_END].op : NULL;
+    }
+    problem->reproducible =
+        chosen->of[KEY_REPRODUCIBLE] && chosen->of[KEY_REPRODUCIBLE]->reproducible;
     problem->acc_dtype = dtype_or(chosen->of[KEY_ACC_DTYPE], WARP_DTYPE_DEFAULT);
     problem->out_dtype = dtype_or(chosen->of[KEY_OUT_DTYPE], WARP_DTYPE_DEFAULT);
-    if (chosen->of[KEY_DDOF] && ops_take_ddof(ops))
+    if (chosen->of[KEY_DDOF] && !is_ignored(chosen, KEY_DDOF))
         problem->ddof = chosen->of[KEY_DDOF]->integer;
+    return is_ignored(chosen, KEY_K) ? WARP_OK : set_k(config, chosen, problem);
 }
 
 static warp_status open_file(reader *config, const choice *chosen, bench_case *bench) {
@@ -107,9 +128,11 @@ static int64_t count_storage(const bench_case *bench) {
     return count;
 }
 
-static warp_status set_layout(const reader *config, const choice *chosen, bench_case *bench) {
+static warp_status set_layout(reader *config, const choice *chosen, bench_case *bench) {
     WARP_TRY(set_shape(config, chosen, bench));
     WARP_TRY(set_axes(config, chosen->of[KEY_AXES], &bench->problem));
+    if (chosen->of[KEY_SEGMENTS])
+        WARP_TRY(set_segments(config, chosen->of[KEY_SEGMENTS], bench));
     WARP_TRY(locate(config, place_of(chosen, KEY_SHAPE),
                     reduce_problem_describe(&bench->problem, &bench->info)));
     WARP_TRY(set_strides(config, chosen, bench));
@@ -123,16 +146,18 @@ static warp_status set_layout(const reader *config, const choice *chosen, bench_
     return WARP_OK;
 }
 
-static warp_status set_expectation(reader *config, const known_answers *known, bench_case *bench) {
-    if (known->plain.source && bench->problem.op_count > 1)
-        return refuse(config, known->plain.source,
+static warp_status set_expectation(reader *config, const choice *chosen, bench_case *bench) {
+    const known_answers *known = chosen->of[KEY_EXPECT]->expect;
+    if (!known->keyed && bench->problem.op_count > 1)
+        return refuse(config, known->sets->source,
                       "with several ops it must be an object keyed by op, such as {\"%s\": [1]}",
-                      reduce_op_name(bench->problem.ops[0]));
+                      case_op_name(&bench->problem, 0));
     expectation *expect = keep(config, allocate(1, sizeof *expect));
     for (int i = 0; i < bench->problem.op_count; i++) {
-        const answer_set *set =
-            known->plain.source ? &known->plain : &known->of_op[bench->problem.ops[i]];
-        if (set->source && !set->answers.count && bench->info.output_count)
+        const answer_set *set = answers_of(known, chosen->of[KEY_OP]->ops->items[i]);
+        if (!set)
+            continue;
+        if (!set->answers.count && bench->info.output_count)
             return refuse(config, set->source, "has no answers, so it would check nothing");
         expect->answers[i] = set->answers;
         if (set->answers.count)
@@ -142,12 +167,12 @@ static warp_status set_expectation(reader *config, const known_answers *known, b
 }
 
 static warp_status set_reduction(reader *config, const choice *chosen, bench_case *bench) {
-    set_arithmetic(chosen, &bench->problem);
+    WARP_TRY(set_arithmetic(config, chosen, &bench->problem));
     if (bench->data->kind == DATA_FILE)
         WARP_TRY(open_file(config, chosen, bench));
     WARP_TRY(set_layout(config, chosen, bench));
     if (chosen->of[KEY_EXPECT])
-        WARP_TRY(set_expectation(config, chosen->of[KEY_EXPECT]->expect, bench));
+        WARP_TRY(set_expectation(config, chosen, bench));
     return locate(config, chosen->object, data_spec_check(bench));
 }
 
@@ -165,6 +190,7 @@ warp_status case_build(reader *config, const choice *chosen, bench_case *bench) 
     };
     if (!bench->primitive)
         WARP_TRY(set_reduction(config, chosen, bench));
-    bench->key = keep(config, case_key(bench, data->label));
+    const char *rows_label = of[KEY_SEGMENTS] ? of[KEY_SEGMENTS]->rows->label : NULL;
+    bench->key = keep(config, case_key(bench, data->label, rows_label));
     return WARP_OK;
 }

@@ -4,6 +4,7 @@
 #include "support/memory.h"
 #include "support/text.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,10 +36,16 @@ static void recover_long_integers(cJSON *item, const char **at) {
         recover_long_integers(child, at);
 }
 
+static void add_input(reader *config, const char *path) {
+    config->input_paths = (const char **)grow((void *)config->input_paths, config->input_path_count,
+                                              sizeof *config->input_paths);
+    config->input_paths[config->input_path_count++] = path;
+}
+
 warp_status reader_open(reader *config, const char *path, const char *text) {
     *config = (reader){0};
     config->path = keep(config, text_copy(path));
-    reader_add_input(config, config->path);
+    add_input(config, config->path);
     WARP_TRY(json_parse(text, strlen(text), path, &config->root));
     recover_long_integers(config->root, &text);
     return WARP_OK;
@@ -56,12 +63,6 @@ void *keep(reader *config, void *memory) {
     config->kept = (void **)grow((void *)config->kept, config->kept_count, sizeof *config->kept);
     config->kept[config->kept_count++] = memory;
     return memory;
-}
-
-void reader_add_input(reader *config, const char *path) {
-    config->input_paths = (const char **)grow((void *)config->input_paths, config->input_path_count,
-                                              sizeof *config->input_paths);
-    config->input_paths[config->input_path_count++] = path;
 }
 
 /* ".cases[2].op", to free; NULL unless `place` is `item` or lies inside it. */
@@ -133,9 +134,39 @@ warp_status check_members(const reader *config, const cJSON *object, const char 
     return WARP_OK;
 }
 
+warp_status check_identifier(const reader *config, const cJSON *member) {
+    const char *name = member->string, *end = name;
+    while (isalnum((unsigned char)*end) || *end == '_')
+        end++;
+    if (*end || end == name || isdigit((unsigned char)*name) || end - name > CONFIG_MAX_NAME_BYTES)
+        return refuse(config, member,
+                      "the name must be a C identifier: up to %d letters, digits and underscores",
+                      CONFIG_MAX_NAME_BYTES);
+    return WARP_OK;
+}
+
 warp_status read_text(const reader *config, const cJSON *item, const char **text) {
     *text = cJSON_IsString(item) ? item->valuestring : "";
     return cJSON_IsString(item) ? WARP_OK : refuse(config, item, "must be a string");
+}
+
+/* With its last slash. A piped config has no folder: its files are in the working directory. */
+static int folder_length(const char *config_path) {
+    static const char *const pipes[] = {"/dev/stdin", "/dev/fd/", "/proc/self/fd/"};
+    for (size_t i = 0; i < COUNT_OF(pipes); i++)
+        if (strncmp(config_path, pipes[i], strlen(pipes[i])) == 0)
+            return 0;
+    const char *slash = strrchr(config_path, '/');
+    return slash ? (int)(slash + 1 - config_path) : 0;
+}
+
+warp_status read_path(reader *config, const cJSON *item, const char **path) {
+    const char *name;
+    WARP_TRY(read_text(config, item, &name));
+    int folder = *name == '/' ? 0 : folder_length(config->path);
+    *path = keep(config, text_format("%.*s%s", folder, config->path, name));
+    add_input(config, *path);
+    return *name ? WARP_OK : refuse(config, item, "must name a file");
 }
 
 warp_status read_number(const reader *config, const cJSON *item, number *value) {

@@ -2,6 +2,7 @@
 #ifndef HARNESS_CONFIG_READER_H
 #define HARNESS_CONFIG_READER_H
 
+#include "config/case.h"
 #include "data/number.h"
 
 #include <cjson/cJSON.h>
@@ -13,13 +14,16 @@ typedef struct reader {
     size_t kept_count;
     const char **input_paths;
     size_t input_path_count;
+    user_op ops[CONFIG_MAX_DEFINITIONS];
+    size_t op_count;
+    user_kernel kernels[CONFIG_MAX_DEFINITIONS];
+    size_t kernel_count;
 } reader;
 
 warp_status reader_open(reader *config, const char *path, const char *text);
 void reader_close(reader *config);
 /* Hands `memory` to the reader, which frees it on closing. */
 void *keep(reader *config, void *memory);
-void reader_add_input(reader *config, const char *path);
 
 /* Fails with "FILE: cases[2].shape[0]: cause". A `place` outside the tree is a command-line option,
  * and is called by its member name. */
@@ -35,8 +39,12 @@ bool is_note(const cJSON *member);
 /* Every member of `object` is a note or one of `names`. */
 warp_status check_members(const reader *config, const cJSON *object, const char *const *names,
                           size_t count);
+/* The member's name can stand in C source. */
+warp_status check_identifier(const reader *config, const cJSON *member);
 
 warp_status read_text(const reader *config, const cJSON *item, const char **text);
+/* A file that the config names, as a path from the working directory. It counts as an input. */
+warp_status read_path(reader *config, const cJSON *item, const char **path);
 /* Takes a JSON number, true, false, or a string that number_parse reads. */
 warp_status read_number(const reader *config, const cJSON *item, number *value);
 warp_status read_whole_number(const reader *config, const cJSON *item, number lowest,

@@ -20,6 +20,10 @@ warp_status first_of_sweep(const reader *config, const cJSON *item, const cJSON 
     return *first ? WARP_OK : refuse(config, item, "an empty sweep has no cases");
 }
 
+const cJSON *next_of_sweep(const cJSON *item, const cJSON *value) {
+    return value == item ? NULL : value->next;
+}
+
 warp_status read_label(reader *config, const cJSON *item, sweep *values) {
     return read_text(config, item, &sweep_add(values, item)->text);
 }
@@ -53,7 +57,7 @@ static warp_status read_list(reader *config, const cJSON *item, number lowest, s
     if (!cJSON_IsArray(item) && !cJSON_IsNumber(item))
         return refuse(config, item, "must be a list of whole numbers");
     for (const cJSON *element = cJSON_IsArray(item) ? item->child : item; element;
-         element = element == item ? NULL : element->next) {
+         element = next_of_sweep(item, element)) {
         if (list->count == REDUCE_MAX_RANK)
             return refuse(config, item, "has more than the limit of %d axes", REDUCE_MAX_RANK);
         number value;
@@ -74,13 +78,6 @@ warp_status read_integers(reader *config, const cJSON *item, sweep *values) {
 warp_status read_reproducible(reader *config, const cJSON *item, sweep *values) {
     if (!cJSON_IsBool(item))
         return refuse(config, item, "must be true or false");
-    if (cJSON_IsTrue(item))
-        return refuse(config, item, "true is not supported by this version");
-    sweep_add(values, item);
+    sweep_add(values, item)->reproducible = cJSON_IsTrue(item);
     return WARP_OK;
-}
-
-warp_status read_segments(reader *config, const cJSON *item, sweep *values) {
-    (void)values;
-    return refuse(config, item, "ragged rows are not supported by this version");
 }

@@ -1,5 +1,6 @@
 /* Writes a case back as a config. */
 #include "config/key.h"
+#include "support/json.h"
 
 #include <stdlib.h>
 
@@ -14,9 +15,9 @@ static void add_nonzero(cJSON *object, const char *key, number value) {
         cJSON_AddItemToObject(object, key, exact_number(value));
 }
 
-static void add_integers(cJSON *object, const char *key, const int64_t *items, int count) {
+static void add_integers(cJSON *object, const char *key, const int64_t *items, int64_t count) {
     cJSON *list = cJSON_AddArrayToObject(object, key);
-    for (int i = 0; i < count; i++)
+    for (int64_t i = 0; i < count; i++)
         cJSON_AddItemToArray(list, exact_number(items[i]));
 }
 
@@ -41,15 +42,18 @@ static void add_values(cJSON *data, const data_spec *spec) {
     }
 }
 
+/* Absolute, since the new config may be saved anywhere. */
+static void add_path(cJSON *object, const char *key, const char *path) {
+    char *absolute = realpath(path, NULL);
+    cJSON_AddStringToObject(object, key, absolute ? absolute : path);
+    free(absolute);
+}
+
 static void add_data(cJSON *config, const data_spec *spec) {
     if (spec->kind == DATA_VALUES) {
         add_values(cJSON_AddObjectToObject(config, "data"), spec);
     } else if (spec->kind == DATA_FILE) {
-        /* Absolute, since the new config may be saved anywhere. */
-        char *path = realpath(spec->path, NULL);
-        cJSON_AddStringToObject(cJSON_AddObjectToObject(config, "data"), "file",
-                                path ? path : spec->path);
-        free(path);
+        add_path(cJSON_AddObjectToObject(config, "data"), "file", spec->path);
     } else if (spec->kind != DATA_UNIFORM) {
         cJSON_AddStringToObject(config, "data", data_distribution_name(spec->kind));
     }
@@ -59,7 +63,37 @@ static void add_expect(cJSON *config, const bench_case *bench) {
     cJSON *expect = cJSON_AddObjectToObject(config, "expect");
     for (int i = 0; i < bench->problem.op_count; i++)
         if (bench->expect->answers[i].count)
-            add_numbers(expect, reduce_op_name(bench->problem.ops[i]), bench->expect->answers[i]);
+            add_numbers(expect, case_op_name(&bench->problem, i), bench->expect->answers[i]);
+}
+
+static void add_segments(cJSON *config, const segments_spec *spec, int64_t rows) {
+    if (spec->offsets) {
+        add_integers(config, "segments", spec->offsets, rows + 1);
+        return;
+    }
+    cJSON *recipe = cJSON_AddObjectToObject(config, "segments");
+    add_nonzero(recipe, "rows", rows);
+    cJSON_AddStringToObject(recipe, "lengths", SEGMENT_LENGTH_NAMES[spec->lengths]);
+    add_nonzero(recipe, "empty", spec->empty_share);
+}
+
+static cJSON *add_definition(cJSON *config, const char *key, const char *name) {
+    cJSON *all = json_member(config, key);
+    return cJSON_AddObjectToObject(all ? all : cJSON_AddObjectToObject(config, key), name);
+}
+
+static void add_definitions(cJSON *config, const bench_case *bench) {
+    for (int i = 0; i < bench->problem.op_count; i++) {
+        const user_op *own = (const user_op *)bench->problem.custom_ops[i];
+        if (!own)
+            continue;
+        cJSON *op = add_definition(config, "ops", own->op.name);
+        add_path(op, "file", own->path);
+        cJSON_AddStringToObject(op, "like", reduce_op_name(own->op.like));
+    }
+    if (bench->kernel)
+        add_path(add_definition(config, "kernels", bench->kernel->name),
+                 bench->kernel->source ? "source" : "library", bench->kernel->path);
 }
 
 static void add_reduction(cJSON *config, const bench_case *bench, const char *strategy) {
@@ -73,7 +107,12 @@ static void add_reduction(cJSON *config, const bench_case *bench, const char *st
     if (problem->strided)
         add_integers(config, "strides", problem->strides, problem->rank);
     add_nonzero(config, "offset", bench->offset);
+    if (problem->segmented)
+        add_segments(config, bench->segments, problem->segment_count);
     add_nonzero(config, "ddof", problem->ddof);
+    add_nonzero(config, "k", problem->k);
+    if (problem->reproducible)
+        cJSON_AddTrueToObject(config, "reproducible");
     add_data(config, bench->data);
     if (bench->expect)
         add_expect(config, bench);
@@ -97,6 +136,7 @@ cJSON *case_to_config(const bench_case *bench, const char *backend, const char *
         add_nonzero(config, "line", bench->line);
     else
         add_reduction(config, bench, strategy);
+    add_definitions(config, bench);
     add_nonzero(config, "seed", bench->seed);
     cJSON_AddStringToObject(config, "backend", backend);
     return config;

@@ -40,7 +40,9 @@ static int64_t distinct_elements(const bench_case *bench) {
     int64_t elements = 1;
     for (size_t i = find_runs(&bench->problem, runs); i-- > 0;)
         elements *= runs[i].length;
-    return elements < span ? elements : span;
+    const int64_t *offsets = bench->segments ? bench->segments->offsets : NULL;
+    int64_t most = offsets ? offsets[bench->problem.segment_count] - offsets[0] : span;
+    return elements < most ? elements : most;
 }
 
 uint64_t case_traffic_bytes(const bench_case *bench) {
@@ -49,6 +51,8 @@ uint64_t case_traffic_bytes(const bench_case *bench) {
     uint64_t bytes = (uint64_t)distinct_elements(bench) * warp_dtype_bytes(bench->problem.dtype);
     for (int i = 0; i < bench->problem.op_count; i++)
         bytes +=
-            (uint64_t)bench->info.output_count * warp_dtype_bytes(bench->info.result_dtypes[i]);
+            (uint64_t)bench->info.result_counts[i] * warp_dtype_bytes(bench->info.result_dtypes[i]);
+    if (bench->problem.segmented)
+        bytes += (uint64_t)(bench->problem.segment_count + 1) * sizeof(int64_t);
     return bytes;
 }

@@ -127,14 +127,12 @@ static warp_status check_tree(source_text source, const cJSON *root, const char 
 }
 
 warp_status json_parse(const char *text, size_t bytes, const char *source_name, cJSON **root) {
-    static const char UTF8_MARK[] = "\xef\xbb\xbf";
     *root = NULL;
     if (strlen(text) != bytes)
         return warp_fail(WARP_INVALID_ARGUMENT,
                          "%s: has NUL bytes, so it is UTF-16 or not text; save it as UTF-8",
                          source_name);
-    if (strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0)
-        text += strlen(UTF8_MARK);
+    text = text_after_mark(text);
     if (!text[strspn(text, BLANKS)])
         return warp_fail(WARP_INVALID_ARGUMENT, "%s: is empty", source_name);
 

@@ -82,6 +82,11 @@ bool text_ends_with(const char *text, const char *ending) {
     return length >= ending_length && strcasecmp(text + length - ending_length, ending) == 0;
 }
 
+const char *text_after_mark(const char *text) {
+    static const char MARK[] = "\xef\xbb\xbf";
+    return strncmp(text, MARK, strlen(MARK)) == 0 ? text + strlen(MARK) : text;
+}
+
 enum { LONGEST_WORD = 48 };
 
 static bool same_letter(char a, char b) {

@@ -19,6 +19,7 @@ char *text_printable(const char *text);
 /* The width of printable text in a terminal. */
 size_t text_columns(const char *text);
 bool text_ends_with(const char *text, const char *ending); /* ignoring case */
+const char *text_after_mark(const char *text); /* past a UTF-8 byte order mark, if any */
 /* The candidate that `word` most likely misspells, or NULL if none is close. */
 const char *nearest_spelling(const char *word, const char *const *candidates, size_t count);
 

@@ -10,6 +10,7 @@
 #include <cmocka.h>
 
 #define SUM "{'op': 'sum', 'shape': [2, 3], "
+#define ROWS(op, segments) "{'op': '" op "', 'shape': [9], 'k': 3, 'segments': " segments "}"
 #define TEN "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]"
 
 /* Single quotes stand for double ones, in both. */
@@ -72,9 +73,25 @@ static const struct {
     {SUM "'line': 4}", "line: applies only to a primitive"},
     {"{'primitive': '*', 'shape': [1]}", "shape: does not apply to a primitive"},
     {"{'primitive': '*', 'line': 3}", "1, 2, 4, 8 or 16"},
-    {"{'op': 'topk'}", "not supported by this version"},
-    {SUM "'segments': [0, 6]}", "not supported by this version"},
-    {SUM "'reproducible': true}", "not supported by this version"},
+    {"{'op': 'topk', 'shape': [9]}", "needs 'k'"},
+    {"{'op': 'argtopk', 'shape': [99], 'k': [64, 65]}", "k[1]: 65 is out of range"},
+    {SUM "'reproducible': 1}", "reproducible: must be true or false"},
+    {SUM "'segments': [0, 6]}", "segments: ragged rows need a 1-D input"},
+    {ROWS("sum", "[]"), "must be a list of offsets"},
+    {ROWS("sum", "[-1, 2]"), "segments[0]: -1 is negative"},
+    {ROWS("sum", "[0, 5, 4]"), "segments[2]: offsets may not decrease, but row 1 runs from 5 to 4"},
+    {ROWS("sum", "[0, 5, 10, 11]"), "row 1 ends at 10, past the input"},
+    {ROWS("sum+argmax", "[0, 5, 5, 9]"), "row 1 has 0 elements, but sum+argmax needs at least 1"},
+    {ROWS("topk", "[0, 5, 7]"), "row 1 has 2 elements, but topk needs at least 3"},
+    {ROWS("topk", "{'rows': 4}"), "9 elements cannot give each of 4 rows the 3 that topk needs"},
+    {ROWS("min", "{'rows': 4, 'empty': 0.5}"), "min has no answer for the 'empty' rows"},
+    {ROWS("sum", "{'rows': 4, 'empty': 1}"), "segments.empty: must be a share"},
+    {ROWS("sum", "{'rows': 4, 'lengths': 'skew'}"), "did you mean 'skewed'?"},
+    {ROWS("sum", "{'row': 4}"), "did you mean 'rows'?"},
+    {SUM "'ops': {'mine': {'file': 'absent.h'}}}", "add --allow-code"},
+    {SUM "'kernels': {'mine': {'library': 'absent.so'}}}", "add --allow-code"},
+    {SUM "'cases': [{'kernels': {}}]}", "cases[0]: unknown key 'kernels'"},
+    {SUM "'strategy': './libmine.so'}", "unknown strategy"},
     {SUM "'seed': " TEN ", 'offset': " TEN ", 'ddof': " TEN ", 'k': " TEN ", 'cases': [{},"
          "{'shape': [[0], [1], [2], [3], [4], [5], [6], [7], [8], [9]]}]}",
      "cases[1]: the config expands to more than the limit of 100000 cases"},
