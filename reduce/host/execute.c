@@ -9,9 +9,6 @@ static bool is_aligned(const void *pointer, int64_t bytes) {
 
 static warp_status launch(reduce_plan *plan, schedule *planned, const void *input,
                           const int64_t *offsets, void *const *outputs, warp_stream stream) {
-    if (plan->work.problem.segmented != (offsets != NULL) || !is_aligned(offsets, sizeof *offsets))
-        return warp_fail(WARP_INVALID_ARGUMENT, "a segmented plan, and no other, takes "
-                                                "reduce_execute_segments with aligned offsets");
     if (plan->info.launch_count == 0)
         return WARP_OK;
     const job *work = &plan->work;
@@ -32,7 +29,8 @@ static warp_status launch(reduce_plan *plan, schedule *planned, const void *inpu
         if (!outputs[i] || !is_aligned(outputs[i], plan->result_bytes[i]))
             return warp_fail(WARP_INVALID_ARGUMENT,
                              "outputs[%d] is NULL or not aligned for its type", i);
-        params->outputs[i] = (char *)outputs[i] + work->shape.output_offset * plan->result_bytes[i];
+        params->outputs[i] = (char *)outputs[i] + work->shape.output_offset * plan->row_results[i] *
+                                                      plan->result_bytes[i];
     }
     for (int i = 0; i < plan->info.launch_count; i++)
         WARP_TRY(warp_launch(plan->info.launches[i].kernel, planned->launches[i], params,
@@ -40,16 +38,22 @@ static warp_status launch(reduce_plan *plan, schedule *planned, const void *inpu
     return WARP_OK;
 }
 
-warp_status reduce_execute_segments(reduce_plan *plan, const void *input, const int64_t *offsets,
-                                    void *const *outputs, warp_stream stream) {
-    if (!plan)
-        return warp_fail(WARP_INVALID_ARGUMENT, "plan is NULL");
-    return launch(plan, &plan->schedule, input, offsets, outputs, stream);
-}
-
 warp_status reduce_execute(reduce_plan *plan, const void *input, void *const *outputs,
                            warp_stream stream) {
-    return reduce_execute_segments(plan, input, NULL, outputs, stream);
+    if (!plan)
+        return warp_fail(WARP_INVALID_ARGUMENT, "plan is NULL");
+    if (plan->work.problem.segmented)
+        return warp_fail(WARP_INVALID_ARGUMENT, "a segmented plan takes reduce_execute_segments");
+    return launch(plan, &plan->schedule, input, NULL, outputs, stream);
+}
+
+warp_status reduce_execute_segments(reduce_plan *plan, const void *input, const int64_t *offsets,
+                                    void *const *outputs, warp_stream stream) {
+    if (!plan || !plan->work.problem.segmented)
+        return warp_fail(WARP_INVALID_ARGUMENT, "the plan must be made for a segmented problem");
+    if (!offsets || !is_aligned(offsets, sizeof *offsets))
+        return warp_fail(WARP_INVALID_ARGUMENT, "offsets is NULL or not aligned for its type");
+    return launch(plan, &plan->schedule, input, offsets, outputs, stream);
 }
 
 warp_status reduce_execute_leading(reduce_plan *plan, int64_t leading_length, const void *input,

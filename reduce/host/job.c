@@ -1,6 +1,7 @@
 #include "job.h"
 
 #include "arithmetic.h"
+#include "custom_op.h"
 #include "ops.h"
 #include "schedule.h"
 
@@ -13,14 +14,36 @@ static int64_t index_bytes_of(const job *work) {
     return bytes;
 }
 
-static void note_op(job *work, reduce_op id) {
-    const op_traits *op = op_traits_of(id);
+static void note_state(job *work, int64_t fields, int64_t bytes, int64_t widest_bytes,
+                       int64_t hot_bytes) {
+    work->hot_lane_bytes = larger(work->hot_lane_bytes, hot_bytes);
+    work->widest_lane_bytes = larger(work->widest_lane_bytes, widest_bytes);
+    work->state_bytes += bytes;
+    work->state_capacity_bytes += fields;
+}
+
+/* Nothing is known of its arithmetic, so it is planned as if it added floats. */
+static warp_status note_custom_op(job *work, int index) {
+    op_facts facts;
+    WARP_TRY(custom_op_measure(work, index, &facts));
+    work->rounds = true;
+    work->additive = false;
+    if (work->problem.reproducible)
+        work->demands |= DEMAND_FIXED_ORDER;
+    bool holds_positions = op_traits_at(&work->problem, index)->family == FAMILY_INDEX;
+    int64_t widest_bytes = larger(facts.widest_field_bytes, work->hardware->warp_lanes ? 4 : 1);
+    note_state(work, facts.fields, facts.field_bytes, widest_bytes,
+               holds_positions ? work->element_bytes : facts.widest_field_bytes);
+    return WARP_OK;
+}
+
+static void note_op(job *work, int index) {
+    const reduce_op id = work->problem.ops[index];
+    const op_traits *op = op_traits_at(&work->problem, index);
     warp_dtype acc = op_accumulator(op->family, &work->problem);
     int64_t acc_bytes = (int64_t)warp_dtype_bytes(acc);
     bool computes = op->family == FAMILY_TOTAL || op->family == FAMILY_STATISTIC;
     bool rounds = computes && warp_dtype_kind_of(acc) == WARP_KIND_FLOAT;
-    work->result_bytes = larger(
-        work->result_bytes, (int64_t)warp_dtype_bytes(op_result_dtype(op->family, &work->problem)));
     work->rounds |= rounds && id != REDUCE_PROD;
     if (rounds && work->problem.reproducible)
         work->demands |= DEMAND_FIXED_ORDER;
@@ -41,13 +64,11 @@ static void note_op(job *work, reduce_op id) {
     }
     if (work->hardware->warp_lanes)
         field_bytes = larger(field_bytes, 4);
-    work->hot_lane_bytes = larger(work->hot_lane_bytes, hot_bytes);
-    work->widest_lane_bytes = larger(work->widest_lane_bytes, field_bytes);
-    work->state_bytes += (int64_t)op->state_words * field_bytes;
-    work->state_capacity_bytes += (int64_t)op->state_words;
+    int64_t fields = (int64_t)op->state_words;
+    note_state(work, fields, fields * field_bytes, field_bytes, hot_bytes);
 }
 
-warp_status job_prepare(const warp_device *device, const reduce_problem *problem,
+warp_status job_prepare(warp_device *device, const reduce_problem *problem,
                         const reduce_options *options, job *prepared) {
     job work = {.device = device,
                 .hardware = warp_device_describe(device),
@@ -57,8 +78,11 @@ warp_status job_prepare(const warp_device *device, const reduce_problem *problem
                 .additive = true};
     WARP_TRY(constants_read(options, &work.asked));
     WARP_TRY(ops_check_accumulator(problem));
-    for (int i = 0; i < problem->op_count; i++)
-        work.ordered |= op_traits_of(problem->ops[i])->family == FAMILY_INDEX;
+    for (int i = 0; i < problem->op_count; i++) {
+        const op_traits *op = op_traits_at(problem, i);
+        work.ordered |= op->family == FAMILY_INDEX || op->selects;
+        work.result_bytes = larger(work.result_bytes, op_result_bytes(problem, i));
+    }
     work.shape = layout_of(problem, work.ordered || problem->reproducible || problem->segmented,
                            options->variable_leading);
     /* SIMD lanes need many outputs or long spans; a GPU's threads run on from span to span. */
@@ -69,7 +93,10 @@ warp_status job_prepare(const warp_device *device, const reduce_problem *problem
     work.index_bytes = index_bytes_of(&work);
     work.hot_lane_bytes = work.element_bytes;
     for (int i = 0; i < problem->op_count; i++)
-        note_op(&work, problem->ops[i]);
+        if (problem->ops[i] == REDUCE_CUSTOM)
+            WARP_TRY(note_custom_op(&work, i));
+        else
+            note_op(&work, i);
     /* Fields are powers of two, so with padding none takes more room than the widest. */
     work.state_capacity_bytes *= work.widest_lane_bytes;
     *prepared = work;

@@ -9,7 +9,7 @@
 typedef enum demand { DEMAND_SEGMENTS = 1, DEMAND_FIXED_ORDER = 2, DEMAND_SELECTION = 4 } demand;
 
 typedef struct job {
-    const warp_device *device;
+    warp_device *device;
     const warp_device_info *hardware;
     reduce_problem problem;
     layout shape;
@@ -19,8 +19,8 @@ typedef struct job {
     int64_t element_bytes;
     int64_t result_bytes; /* of the widest op */
     int64_t index_bytes;
-    bool ordered;  /* an op gives positions */
-    bool rounds;   /* an op adds floats, so its chains must be short */
+    bool ordered;  /* an op gives positions, or breaks ties by them */
+    bool rounds;   /* an op adds floats, or is a user's, so its chains must be short */
     bool additive; /* every op's state can be merged by atomic additions */
     /* For one lane: the state's likely size, and a size that it surely fits in. */
     int64_t state_bytes, state_capacity_bytes;
@@ -31,7 +31,8 @@ typedef struct job {
     int64_t resident_blocks;
 } job;
 
-warp_status job_prepare(const warp_device *device, const reduce_problem *problem,
+/* Compiles each of the user's ops, to learn the size of its state. */
+warp_status job_prepare(warp_device *device, const reduce_problem *problem,
                         const reduce_options *options, job *prepared);
 
 /* Cascade levels for a lane that absorbs `steps` tiles. */

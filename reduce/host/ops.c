@@ -31,8 +31,28 @@ const char *reduce_op_name(reduce_op op) {
     return (size_t)op < REDUCE_OP_END ? names[op] : NULL;
 }
 
-const op_traits *op_traits_of(reduce_op op) {
-    return &traits[op];
+static bool has_op(const reduce_problem *problem, int index) {
+    return problem && index >= 0 && index < problem->op_count && index < REDUCE_MAX_OPS &&
+           (problem->ops[index] != REDUCE_CUSTOM || problem->custom_ops[index]);
+}
+
+const char *reduce_problem_op_name(const reduce_problem *problem, int index) {
+    if (!has_op(problem, index))
+        return NULL;
+    reduce_op op = problem->ops[index];
+    return op == REDUCE_CUSTOM ? problem->custom_ops[index]->name : reduce_op_name(op);
+}
+
+reduce_op reduce_problem_op_like(const reduce_problem *problem, int index) {
+    if (!has_op(problem, index))
+        return REDUCE_OP_END;
+    reduce_op op = problem->ops[index];
+    op = op == REDUCE_CUSTOM ? problem->custom_ops[index]->like : op;
+    return reduce_op_name(op) ? op : REDUCE_OP_END;
+}
+
+const op_traits *op_traits_at(const reduce_problem *problem, int index) {
+    return &traits[reduce_problem_op_like(problem, index)];
 }
 
 static bool is_float(warp_dtype dtype) {
@@ -71,14 +91,19 @@ warp_dtype op_result_dtype(op_family family, const reduce_problem *problem) {
     return widened(family, dtype);
 }
 
+int64_t op_result_bytes(const reduce_problem *problem, int index) {
+    op_family family = op_traits_at(problem, index)->family;
+    return (int64_t)warp_dtype_bytes(op_result_dtype(family, problem));
+}
+
 warp_status ops_check_accumulator(const reduce_problem *problem) {
     for (int i = 0; i < problem->op_count; i++) {
-        const op_traits *op = op_traits_of(problem->ops[i]);
+        const op_traits *op = op_traits_at(problem, i);
         warp_dtype acc = op_accumulator(op->family, problem);
         if (op->family == FAMILY_STATISTIC &&
             (!is_float(acc) || (op->needs_f32 && warp_dtype_bytes(acc) < 4)))
             return warp_fail(WARP_UNSUPPORTED_FEATURE, "%s cannot accumulate in %s; it needs %s",
-                             reduce_op_name(problem->ops[i]), warp_dtype_name(acc),
+                             reduce_problem_op_name(problem, i), warp_dtype_name(acc),
                              op->needs_f32 ? "f32 or f64" : "a float type");
     }
     return WARP_OK;

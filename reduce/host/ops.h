@@ -22,9 +22,11 @@ typedef struct op_traits {
     size_t state_words; /* an upper bound on its state's fields */
 } op_traits;
 
-const op_traits *op_traits_of(reduce_op op);
+/* Of op `index`. A user's op has those of the op that it is like, which settle only its types. */
+const op_traits *op_traits_at(const reduce_problem *problem, int index);
 warp_dtype op_accumulator(op_family family, const reduce_problem *problem);
 warp_dtype op_result_dtype(op_family family, const reduce_problem *problem);
+int64_t op_result_bytes(const reduce_problem *problem, int index);
 /* UNSUPPORTED_FEATURE if an op cannot work in the accumulator asked for. */
 warp_status ops_check_accumulator(const reduce_problem *problem);
 

@@ -2,6 +2,7 @@
 #include "plan.h"
 
 #include "arithmetic.h"
+#include "ops.h"
 #include "prelude.h"
 #include "tuning.h"
 
@@ -106,7 +107,7 @@ static void describe(reduce_plan *plan) {
 }
 
 static warp_status build_launches(reduce_plan *plan) {
-    WARP_TRY(prelude_compile(plan->device, &plan->work, &plan->recipe, &plan->module));
+    WARP_TRY(prelude_compile(&plan->work, &plan->recipe, &plan->module));
     WARP_TRY(find_kernels(plan));
     if (on_gpu(plan))
         WARP_TRY(fit_parts_to_occupancy(plan));
@@ -121,6 +122,15 @@ static warp_status build_launches(reduce_plan *plan) {
     return allocate_scratch(plan);
 }
 
+/* Their strings are the caller's. Scheduling a shorter input may still ask for their types. */
+static void forget_custom_ops(reduce_plan *plan) {
+    reduce_problem *problem = &plan->work.problem;
+    for (int i = 0; i < problem->op_count; i++) {
+        plan->custom_ops[i] = (reduce_custom_op){.like = reduce_problem_op_like(problem, i)};
+        problem->custom_ops[i] = &plan->custom_ops[i];
+    }
+}
+
 static warp_status build(reduce_plan *plan, const reduce_problem *problem,
                          const reduce_options *options) {
     reduce_problem_info sizes;
@@ -129,9 +139,14 @@ static warp_status build(reduce_plan *plan, const reduce_problem *problem,
     plan->strategy_named = plan->strategy != NULL;
     if (options->variable_leading && problem->rank == 0)
         return warp_fail(WARP_INVALID_ARGUMENT, "a scalar has no leading length to vary");
+    if (options->variable_leading && problem->segmented)
+        return warp_fail(WARP_INVALID_ARGUMENT,
+                         "segments take no variable_leading: their offsets may already end early");
     plan->variable_leading = options->variable_leading;
-    for (int i = 0; i < problem->op_count; i++)
-        plan->result_bytes[i] = (int64_t)warp_dtype_bytes(sizes.result_dtypes[i]);
+    for (int i = 0; i < problem->op_count; i++) {
+        plan->result_bytes[i] = op_result_bytes(problem, i);
+        plan->row_results[i] = op_traits_at(problem, i)->selects ? problem->k : 1;
+    }
 
     /* With no outputs nothing is launched, but strategies still answer as they would for one. */
     reduce_problem planned = *problem;
@@ -147,6 +162,8 @@ static warp_status build(reduce_plan *plan, const reduce_problem *problem,
         plan->info.description = plan->description;
         WARP_TRY(build_launches(plan));
     }
+    tuning_name_problem(&plan->work, plan->tuning_name);
+    forget_custom_ops(plan);
     plan->info.repeatable = !(plan->strategy->unordered && plan->work.rounds);
     plan->info.extra_chain = plan->info.repeatable ? 0 : plan->recipe.sizes.parts;
     return WARP_OK;

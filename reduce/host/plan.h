@@ -3,6 +3,7 @@
 #define REDUCE_PLAN_H
 
 #include "strategy.h"
+#include "tuning_file.h"
 
 struct reduce_plan {
     warp_device *device;
@@ -11,7 +12,9 @@ struct reduce_plan {
     bool strategy_named; /* by the options, and not left to "auto" */
     recipe recipe;
     bool variable_leading;
-    int64_t result_bytes[REDUCE_MAX_OPS];
+    int64_t result_bytes[REDUCE_MAX_OPS], row_results[REDUCE_MAX_OPS];
+    reduce_custom_op custom_ops[REDUCE_MAX_OPS];
+    char tuning_name[TUNING_LINE_BYTES];
 
     warp_module *module;
     schedule schedule;

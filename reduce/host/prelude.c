@@ -6,9 +6,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-extern const warp_file reduce_kernel_files[];
-extern const size_t reduce_kernel_files_count;
+#define UTF8_MARK "\xEF\xBB\xBF"
 
 /* Below this, a count and a stride over it fit 31 bits. */
 static const int64_t NARROW_COUNT_LIMIT = INT64_C(1) << 30;
@@ -56,7 +56,6 @@ static void write_constants(FILE *text, const job *work, const recipe *chosen, b
     define(text, "KEPT_RANK", shape->kept.rank);
     define(text, "REDUCED_RANK", shape->reduced.rank);
     define(text, "PARAMS_AXES", shape->kept.rank + shape->reduced.rank);
-    define(text, "INDEX_BYTES", work->index_bytes);
     define(text, "WIDE_COUNTS",
            larger(larger(shape->kept.count, work->problem.segment_count), shape->reduced.count) >
                NARROW_COUNT_LIMIT);
@@ -88,44 +87,102 @@ static void write_constants(FILE *text, const job *work, const recipe *chosen, b
     }
 }
 
+static bool on_gpu(const job *work) {
+    return warp_device_supports(work->device, WARP_FEATURE_WARPS);
+}
+
+static const char *family_of(const job *work) {
+    return on_gpu(work) ? "gpu" : "cpu";
+}
+
+static void write_contract(FILE *text, const job *work) {
+    write_dtypes(text, &work->problem);
+    define(text, "INDEX_BYTES", work->index_bytes);
+    fprintf(text, "#include \"lanes/%s.h\"\n#include \"contract.h\"\n", family_of(work));
+}
+
+/* The compiler's messages then give the user's file and lines. NVRTC hands the name to its
+ * assembler unescaped, so what would need an escape is replaced. */
+static void write_custom_op(FILE *text, const reduce_custom_op *op) {
+    fputs("#line 1 \"", text);
+    for (const char *next = op->path ? op->path : op->name; *next; next++)
+        fputc(*next == '"' || *next == '\\' || (unsigned char)*next < ' ' ? '_' : *next, text);
+    bool marked = strncmp(op->source, UTF8_MARK, strlen(UTF8_MARK)) == 0;
+    fprintf(text, "\"\n%s\n\n#line 1 \"prelude.c\"\n",
+            op->source + (marked ? strlen(UTF8_MARK) : 0));
+}
+
+/* topk and argtopk have no state of the contract's kind, so they are left out of OPS. */
 static void write_ops(FILE *text, const reduce_problem *problem) {
     fputs("#define OPS(X)", text);
-    for (int i = 0; i < problem->op_count; i++) {
-        warp_dtype result = op_result_dtype(op_traits_of(problem->ops[i])->family, problem);
-        fprintf(text, " X(%s, %d, %zu)", reduce_op_name(problem->ops[i]), i,
-                warp_dtype_bytes(result));
-    }
-    fputs("\n#include \"contract.h\"\n", text);
     for (int i = 0; i < problem->op_count; i++)
-        fprintf(text, "#include \"ops/%s.h\"\n", reduce_op_name(problem->ops[i]));
+        if (!op_traits_at(problem, i)->selects)
+            fprintf(text, " X(%s, %d, %" PRId64 ")", reduce_problem_op_name(problem, i), i,
+                    op_result_bytes(problem, i));
+    fputc('\n', text);
+    for (int i = 0; i < problem->op_count; i++)
+        if (problem->ops[i] == REDUCE_CUSTOM)
+            write_custom_op(text, problem->custom_ops[i]);
+        else if (!op_traits_at(problem, i)->selects)
+            fprintf(text, "#include \"ops/%s.h\"\n", reduce_op_name(problem->ops[i]));
 }
+
+typedef struct draft {
+    FILE *text;
+    char *written;
+    size_t bytes;
+} draft;
 
 static warp_status out_of_memory(void) {
     return warp_fail(WARP_OUT_OF_MEMORY, "no memory for a kernel's prelude");
 }
 
-warp_status prelude_compile(warp_device *device, const job *work, const recipe *chosen,
-                            warp_module **module) {
-    bool gpu = warp_device_supports(device, WARP_FEATURE_WARPS);
-    const char *family = gpu ? "gpu" : "cpu";
-    char *prelude = NULL;
-    size_t prelude_bytes;
-    FILE *text = open_memstream(&prelude, &prelude_bytes);
-    if (!text)
-        return out_of_memory();
-    write_dtypes(text, &work->problem);
-    write_constants(text, work, chosen, gpu);
-    fprintf(text, "#include \"lanes/%s.h\"\n", family);
-    write_ops(text, &work->problem);
-    fprintf(text, "#include \"%s/%s.h\"\n", family, chosen->walk);
-    /* The host sizes scratch by this estimate. */
-    fprintf(text, "typedef char state_fits[sizeof(state) <= %" PRId64 " ? 1 : -1];\n",
-            work->state_capacity_bytes * (gpu ? 1 : chosen->sizes.line));
+static warp_status open_draft(draft *prelude) {
+    *prelude = (draft){0};
+    prelude->text = open_memstream(&prelude->written, &prelude->bytes);
+    return prelude->text ? WARP_OK : out_of_memory();
+}
 
-    bool written = !ferror(text);
-    written &= fclose(text) == 0 && prelude;
-    warp_source source = {{"prelude.c", prelude}, reduce_kernel_files, reduce_kernel_files_count};
-    warp_status status = written ? warp_module_compile(device, &source, module) : out_of_memory();
-    free(prelude);
+/* Closes the draft. */
+static warp_status compile_draft(const job *work, draft *prelude, const char *name,
+                                 warp_module **module) {
+    bool whole = !ferror(prelude->text);
+    whole &= fclose(prelude->text) == 0 && prelude->written;
+    warp_source source = {{name, prelude->written}, reduce_kernel_files, reduce_kernel_files_count};
+    warp_status status =
+        whole ? warp_module_compile(work->device, &source, module) : out_of_memory();
+    free(prelude->written);
     return status;
+}
+
+warp_status prelude_compile(const job *work, const recipe *chosen, warp_module **module) {
+    draft prelude;
+    WARP_TRY(open_draft(&prelude));
+    write_constants(prelude.text, work, chosen, on_gpu(work));
+    write_contract(prelude.text, work);
+    write_ops(prelude.text, &work->problem);
+    fprintf(prelude.text, "#include \"%s/%s.h\"\n", family_of(work), chosen->walk);
+    /* The host sizes scratch by this estimate. */
+    if (work->state_capacity_bytes)
+        fprintf(prelude.text, "typedef char state_fits[sizeof(state) <= %" PRId64 " ? 1 : -1];\n",
+                work->state_capacity_bytes * (on_gpu(work) ? 1 : chosen->sizes.line));
+    return compile_draft(work, &prelude, "prelude.c", module);
+}
+
+warp_status prelude_compile_probe(const job *work, int index, warp_module **module) {
+    const reduce_custom_op *op = work->problem.custom_ops[index];
+    draft prelude;
+    WARP_TRY(open_draft(&prelude));
+    define(prelude.text, "PARAMS_AXES", 1);
+    if (!on_gpu(work)) {
+        define(prelude.text, "VECTOR_BYTES", work->hardware->vector_bytes);
+        define(prelude.text, "LANES", 1);
+    }
+    write_contract(prelude.text, work);
+    write_custom_op(prelude.text, op);
+    define(prelude.text, "PROBED_RESULT_BYTES", op_result_bytes(&work->problem, index));
+    fprintf(prelude.text, "#define PROBED(part) %s_##part\n#include \"op_probe.h\"\n", op->name);
+    char name[REDUCE_MAX_OP_NAME_BYTES + sizeof "op "];
+    snprintf(name, sizeof name, "op %s", op->name);
+    return compile_draft(work, &prelude, name, module);
 }

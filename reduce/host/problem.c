@@ -1,9 +1,11 @@
 /* Validates a problem and works out its sizes and types. */
 #include "problem.h"
 
+#include "custom_op.h"
 #include "ops.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* Leaves room to count bytes, and to round lengths up to whole tiles, in 64 bits. */
 static const int64_t MAX_ELEMENTS = INT64_C(1) << 59;
@@ -13,12 +15,17 @@ static warp_status check_ops(const reduce_problem *problem) {
         return warp_fail(WARP_INVALID_ARGUMENT, "op_count is %d; it must be from 1 to %d",
                          problem->op_count, REDUCE_MAX_OPS);
     for (int i = 0; i < problem->op_count; i++) {
-        if (!reduce_op_name(problem->ops[i]))
+        if (problem->ops[i] == REDUCE_CUSTOM)
+            WARP_TRY(custom_op_check(problem, i));
+        const char *name = reduce_problem_op_name(problem, i);
+        if (!name)
             return warp_fail(WARP_INVALID_ARGUMENT, "ops[%d] is not an op", i);
         for (int earlier = 0; earlier < i; earlier++)
-            if (problem->ops[earlier] == problem->ops[i])
-                return warp_fail(WARP_INVALID_ARGUMENT, "op %s is given twice",
-                                 reduce_op_name(problem->ops[i]));
+            if (strcmp(reduce_problem_op_name(problem, earlier), name) == 0)
+                return warp_fail(WARP_INVALID_ARGUMENT, "op %s is given twice", name);
+        if (op_traits_at(problem, i)->selects && (problem->k < 1 || problem->k > REDUCE_MAX_K))
+            return warp_fail(WARP_INVALID_ARGUMENT, "%s needs k from 1 to %d, and k is %" PRId64,
+                             name, REDUCE_MAX_K, problem->k);
     }
     if (problem->ddof < 0)
         return warp_fail(WARP_INVALID_ARGUMENT, "ddof is negative");
@@ -91,6 +98,24 @@ static warp_status measure_extent(const reduce_problem *problem, reduce_problem_
     return WARP_OK;
 }
 
+static warp_status describe_op(const reduce_problem *problem, int index,
+                               reduce_problem_info *info) {
+    const op_traits *op = op_traits_at(problem, index);
+    const char *name = reduce_problem_op_name(problem, index);
+    int64_t row_results = op->selects ? problem->k : 1;
+    bool picks_elements = op->family == FAMILY_EXTREMUM || op->family == FAMILY_INDEX;
+    if (picks_elements && info->output_count > 0 && info->reduced_count == 0)
+        return warp_fail(WARP_INVALID_ARGUMENT, "%s of no elements has no answer", name);
+    if (picks_elements && info->output_count > 0 && info->reduced_count < row_results)
+        return warp_fail(WARP_INVALID_ARGUMENT,
+                         "k is %" PRId64 ", but %s has only %" PRId64 " elements to choose from",
+                         problem->k, name, info->reduced_count);
+    info->result_counts[index] = info->output_count * row_results;
+    info->result_dtypes[index] = op_result_dtype(op->family, problem);
+    info->acc_dtypes[index] = op_accumulator(op->family, problem);
+    return WARP_OK;
+}
+
 warp_status reduce_problem_describe(const reduce_problem *problem, reduce_problem_info *info) {
     if (!problem || !info)
         return warp_fail(WARP_INVALID_ARGUMENT, "problem and info must not be NULL");
@@ -105,16 +130,7 @@ warp_status reduce_problem_describe(const reduce_problem *problem, reduce_proble
             problem->shape[axis];
     if (problem->segmented)
         info->output_count = problem->segment_count;
-    for (int i = 0; i < problem->op_count; i++) {
-        op_family family = op_traits_of(problem->ops[i])->family;
-        info->result_counts[i] =
-            info->output_count * (op_traits_of(problem->ops[i])->selects ? problem->k : 1);
-        bool picks_an_element = family == FAMILY_EXTREMUM || family == FAMILY_INDEX;
-        if (picks_an_element && info->reduced_count == 0 && info->output_count > 0)
-            return warp_fail(WARP_INVALID_ARGUMENT, "%s of no elements has no answer",
-                             reduce_op_name(problem->ops[i]));
-        info->result_dtypes[i] = op_result_dtype(family, problem);
-        info->acc_dtypes[i] = op_accumulator(family, problem);
-    }
+    for (int i = 0; i < problem->op_count; i++)
+        WARP_TRY(describe_op(problem, i, info));
     return measure_extent(problem, info);
 }

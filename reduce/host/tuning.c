@@ -3,14 +3,15 @@
 
 #include "ops.h"
 #include "plan.h"
-#include "tuning_file.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
-/* The most ops and axes fill less than half of it. */
+/* The most ops and axes fill less than three quarters of it. */
 typedef struct phrase {
     char text[TUNING_LINE_BYTES];
 } phrase;
@@ -49,15 +50,23 @@ static bool serves(const tuning_entry *entry, const warp_device *device, const p
            strcmp(entry->version, reduce_version()) == 0;
 }
 
+/* A user's op is another op once its text changes. */
+static void say_op(phrase *words, const reduce_problem *problem, int index) {
+    op_family family = op_traits_at(problem, index)->family;
+    say(words, " %s", reduce_problem_op_name(problem, index));
+    if (problem->ops[index] == REDUCE_CUSTOM) {
+        const char *source = problem->custom_ops[index]->source;
+        say(words, "#%016" PRIx64, (uint64_t)XXH3_64bits(source, strlen(source)));
+    }
+    say(words, ":%s:%s", warp_dtype_name(op_accumulator(family, problem)),
+        warp_dtype_name(op_result_dtype(family, problem)));
+}
+
 static void say_ops(phrase *words, const reduce_problem *problem) {
-    for (reduce_op op = 0; op < REDUCE_OP_END; op++) {
-        op_family family = op_traits_of(op)->family;
+    for (reduce_op op = 0; op <= REDUCE_CUSTOM; op++)
         for (int i = 0; i < problem->op_count; i++)
             if (problem->ops[i] == op)
-                say(words, " %s:%s:%s", reduce_op_name(op),
-                    warp_dtype_name(op_accumulator(family, problem)),
-                    warp_dtype_name(op_result_dtype(family, problem)));
-    }
+                say_op(words, problem, i);
 }
 
 static void say_axes(phrase *words, const axis_list *axes, bool kept) {
@@ -68,7 +77,7 @@ static void say_axes(phrase *words, const axis_list *axes, bool kept) {
     }
 }
 
-static phrase name_problem(const job *work) {
+void tuning_name_problem(const job *work, char text[TUNING_LINE_BYTES]) {
     phrase name = {0};
     say(&name, "%s", warp_dtype_name(work->problem.dtype));
     say_ops(&name, &work->problem);
@@ -76,7 +85,13 @@ static phrase name_problem(const job *work) {
     say_axes(&name, &work->shape.kept, true);
     say(&name, " reduce");
     say_axes(&name, &work->shape.reduced, false);
-    return name;
+    if (work->demands & DEMAND_SELECTION)
+        say(&name, " k=%" PRId64, work->problem.k);
+    if (work->problem.segmented)
+        say(&name, " segments=%" PRId64, work->problem.segment_count);
+    if (work->problem.reproducible)
+        say(&name, " reproducible");
+    memcpy(text, name.text, sizeof name.text);
 }
 
 static bool leaves_all_to_planner(const reduce_options *options) {
@@ -84,18 +99,20 @@ static bool leaves_all_to_planner(const reduce_options *options) {
            options->constant_count == 0;
 }
 
-bool tuning_find(const warp_device *device, const reduce_problem *problem,
-                 const reduce_options *asked, reduce_options *tuned) {
+bool tuning_find(warp_device *device, const reduce_problem *problem, const reduce_options *asked,
+                 reduce_options *tuned) {
     reduce_problem_info sizes;
     job work;
     if (!asked->tuning || !leaves_all_to_planner(asked) ||
         reduce_problem_describe(problem, &sizes) != WARP_OK || sizes.output_count == 0 ||
         job_prepare(device, problem, asked, &work) != WARP_OK)
         return false;
-    const phrase device_name = name_device(device), problem_name = name_problem(&work);
+    const phrase device_name = name_device(device);
+    char problem_name[TUNING_LINE_BYTES];
+    tuning_name_problem(&work, problem_name);
     for (size_t i = asked->tuning->count; i > 0; i--) {
         const tuning_entry *entry = &asked->tuning->entries[i - 1];
-        if (strcmp(entry->problem, problem_name.text) == 0 && serves(entry, device, &device_name)) {
+        if (strcmp(entry->problem, problem_name) == 0 && serves(entry, device, &device_name)) {
             *tuned = tuning_entry_options(entry);
             tuned->variable_leading = asked->variable_leading;
             return !leaves_all_to_planner(tuned);
@@ -127,7 +144,7 @@ warp_status reduce_tuning_record(reduce_tuning *tuning, const reduce_plan *plan)
                          plan->info.strategy);
     phrase line = {0};
     say(&line, "%s | %s | %s | %s", reduce_version(), name_device(plan->device).text,
-        name_problem(&plan->work).text, plan->strategy_named ? plan->info.strategy : "auto");
+        plan->tuning_name, plan->strategy_named ? plan->info.strategy : "auto");
 #define SAY_ASKED(name, lowest, highest, power_of_two, summary) \
     if (plan->work.asked.name)                                  \
         say(&line, " " #name "=%" PRId64, plan->work.asked.name);

@@ -19,6 +19,7 @@ enum {
     REDUCE_MAX_RANK = 16,
     REDUCE_MAX_OPS = 24,
     REDUCE_MAX_K = 64,
+    REDUCE_MAX_OP_NAME_BYTES = 32,
     REDUCE_MAX_LAUNCHES = 3,
     REDUCE_MAX_CONSTANTS = 16
 };
@@ -59,9 +60,10 @@ const char *reduce_op_name(reduce_op op); /* NULL unless it is one of the list *
 
 /* An op of your own. Planning does not keep it or its strings. */
 typedef struct reduce_custom_op {
-    const char *name;   /* a C identifier: the NAME of the op contract */
+    const char *name;   /* a C identifier in lower case: the NAME of the op contract */
     const char *source; /* the text of its file */
-    reduce_op like;     /* it has this op's accumulator and result types */
+    reduce_op like;     /* it has this op's accumulator and result types; not topk or argtopk */
+    const char *path;   /* what compile errors call the file; may be NULL. It is never opened */
 } reduce_custom_op;
 
 /* ---- Problems ---- */
@@ -107,6 +109,10 @@ typedef struct reduce_problem_info {
 /* Needs no device. Gives INVALID_ARGUMENT for a problem with no answer, such as the maximum of no
  * elements. */
 warp_status reduce_problem_describe(const reduce_problem *problem, reduce_problem_info *info);
+/* The name of op `index`, ours or your own. NULL if the problem has no such op. */
+const char *reduce_problem_op_name(const reduce_problem *problem, int index);
+/* Op `index` if it is ours, and else the one that it is like. REDUCE_OP_END if there is none. */
+reduce_op reduce_problem_op_like(const reduce_problem *problem, int index);
 
 /* ---- Strategies and their constants ---- */
 
@@ -191,7 +197,7 @@ warp_status reduce_execute_leading(reduce_plan *plan, int64_t leading_length, co
                                    void *const *outputs, warp_stream stream);
 /* The same for a segmented problem. `offsets` is the device's too: segment_count + 1 positions that
  * never decrease, from 0 up to at most shape[0]. Row i is [offsets[i], offsets[i + 1]). They may
- * change from call to call. */
+ * change from call to call. A row shorter than k is padded with the lowest value and index -1. */
 warp_status reduce_execute_segments(reduce_plan *plan, const void *input, const int64_t *offsets,
                                     void *const *outputs, warp_stream stream);
 
