@@ -16,6 +16,9 @@ typedef struct subject {
     bool ordinary_values_only;
     /* A user's kernel: work left on another stream, or a remembered answer, must fail. */
     bool foreign;
+    /* Optional: takes the place of warp_stream_wait after each call. `execute` itself must not wait
+     * for a foreign subject, since the check queues work of its own right behind the call. */
+    warp_status (*wait)(void *context, warp_stream stream);
 } subject;
 
 typedef struct verdict {

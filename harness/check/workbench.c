@@ -1,6 +1,7 @@
 #include "check/workbench.h"
 
 #include "data/random.h"
+#include "data/segments.h"
 #include "support/memory.h"
 #include "support/units.h"
 
@@ -41,7 +42,14 @@ static warp_status create_buffers(workbench *work) {
         work->device_outputs[op] = work->outputs[op].on_device;
         work->host_outputs[op] = work->outputs[op].on_host;
     }
-    return WARP_OK;
+    if (!bench->segments)
+        return WARP_OK;
+    span_list whole = {allocate(1, sizeof(span)), 1};
+    whole.items[0] = (span){0, bench->problem.segment_count + 1};
+    WARP_TRY(
+        buffer_create(work->device, WARP_I64, whole.items[0].end, false, whole, &work->offsets));
+    segments_write(bench, (int64_t *)work->offsets.on_host);
+    return buffer_upload(&work->offsets, whole.items[0]);
 }
 
 warp_status workbench_create(warp_device *device, warp_stream stream, const bench_case *bench,
@@ -66,6 +74,7 @@ void workbench_destroy(workbench *work) {
     if (!work)
         return;
     buffer_destroy(&work->input);
+    buffer_destroy(&work->offsets);
     for (int op = 0; op < work->bench->problem.op_count; op++)
         buffer_destroy(&work->outputs[op]);
     oracle_destroy(&work->answers);
@@ -78,6 +87,10 @@ const void *workbench_input(const workbench *work) {
 
 void *const *workbench_outputs(const workbench *work) {
     return work->device_outputs;
+}
+
+const int64_t *workbench_offsets(const workbench *work) {
+    return (const int64_t *)work->offsets.on_device;
 }
 
 /* Every element in use that the case does not read. */
@@ -138,7 +151,8 @@ warp_status workbench_run(workbench *work, entrant who, const char *data_name) {
     *who.status = who.runner->execute(who.runner->context, workbench_input(work),
                                       work->device_outputs, work->stream);
     if (*who.status == WARP_OK)
-        *who.status = warp_stream_wait(work->device, work->stream);
+        *who.status = who.runner->wait ? who.runner->wait(who.runner->context, work->stream)
+                                       : warp_stream_wait(work->device, work->stream);
     if (*who.status != WARP_OK) {
         who.outcome->passed = false;
         snprintf(who.outcome->reason, sizeof who.outcome->reason, "%s", warp_error_message());

@@ -10,7 +10,7 @@ struct workbench {
     warp_device *device;
     warp_stream stream;
     const bench_case *bench;
-    buffer input, outputs[REDUCE_MAX_OPS];
+    buffer input, offsets, outputs[REDUCE_MAX_OPS];
     void *device_outputs[REDUCE_MAX_OPS], *host_outputs[REDUCE_MAX_OPS];
     oracle answers;
     uint64_t input_checksum; /* of what the input should hold, guards included */

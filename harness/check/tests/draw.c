@@ -26,7 +26,7 @@ static void draw_ops(dice *luck, cJSON *config) {
     char text[REDUCE_OP_END * 16] = "";
     unsigned taken = 0;
     for (int64_t count = one_in(luck, 3) ? 2 + roll(luck, 3) : 1; count > 0; count--) {
-        reduce_op op = (reduce_op)roll(luck, REDUCE_OP_END);
+        reduce_op op = (reduce_op)roll(luck, REDUCE_TOPK);
         if (!(taken >> op & 1))
             sprintf(text + strlen(text), "%s%s", taken ? "+" : "", reduce_op_name(op));
         taken |= 1u << op;
