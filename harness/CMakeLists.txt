@@ -3,7 +3,7 @@ pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson)
 
 # What every part of the harness builds against.
 add_library(harness_base INTERFACE)
-target_include_directories(harness_base INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(harness_base INTERFACE . peers/include)
 target_link_libraries(harness_base INTERFACE reduce PkgConfig::cjson m)
 
 foreach(part support config data check primitives results run peers)

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS host/*.c strategies/*.c)
 add_library(reduce SHARED ${sources})
-target_include_directories(reduce PUBLIC include PRIVATE host)
+target_include_directories(reduce PUBLIC include PRIVATE host ${xxhash_INCLUDE_DIRS})
 target_link_libraries(reduce PUBLIC warp)
 set_source_files_properties(host/tuning.c PROPERTIES
   COMPILE_DEFINITIONS REDUCE_VERSION="${PROJECT_VERSION}")

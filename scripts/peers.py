@@ -12,7 +12,7 @@ from python_peers import bridge, contest
 BRIDGE = "lib/libpython_bridge.so"
 RUN_OPTIONS = """\
 These options of a run apply too; see reduce-bench --help:
-  --out FILE, --backend B, --filter REGEX, --check-only, --dry-run,
+  --out FILE, --backend B, --filter REGEX, --allow-code, --check-only, --dry-run,
   --precision PERCENT, --max-seconds S, --no-ceiling"""
 
 
@@ -28,11 +28,13 @@ def main() -> int:
     parser.add_argument(
         "--peer",
         action="append",
-        choices=list(contest.LIBRARIES),
+        choices=[*contest.LIBRARIES, *contest.MODULES],
         help="only this library; repeatable",
     )
     parser.add_argument(
-        "--with-auto", action="store_true", help="also time our `auto`, in turns with the peers"
+        "--with-auto",
+        action="store_true",
+        help="also time our `auto`, and CUB or rocPRIM, in turns with the peers",
     )
     parser.add_argument(
         "--build",
@@ -47,11 +49,12 @@ def main() -> int:
     names = options.peer and list(dict.fromkeys(options.peer))
     # Before the harness, which could load an older libstdc++ than theirs. A failure recurs, and is
     # reported, with each case.
-    for name in names or contest.LIBRARIES:
-        with contextlib.suppress(Exception):
-            importlib.import_module(name)
-    handler = contest.handler(names, options.with_auto)
-    return bridge.run((options.build / BRIDGE).resolve(), run_arguments, handler)
+    for name in contest.LIBRARIES:
+        if not names or name in names:
+            with contextlib.suppress(Exception):
+                importlib.import_module(name)
+    script = contest.Script(names, options.with_auto)
+    return bridge.run((options.build / BRIDGE).resolve(), run_arguments, script)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,8 @@ set(instance ${CMAKE_CURRENT_SOURCE_DIR}/instance)
 set(common_files instance.h platform.hpp parts.hpp ops.hpp iterators.hpp calls.hpp)
 add_library(peer_files OBJECT)
 target_link_libraries(peer_files PRIVATE warp)
-embed_files(peer_files instance_files ${instance} ${common_files} cub.hpp rocprim.hpp)
+embed_files(peer_files instance_files ${instance} ${common_files} cub.hpp cub_reproducible.hpp
+  rocprim.hpp)
 
 foreach(peer cub rocprim)
   add_library(peer_${peer} MODULE ${peer}.c)
@@ -22,7 +23,7 @@ foreach(peer cub rocprim)
 endforeach()
 
 # What scripts/peers.py loads.
-add_library(python_bridge MODULE python/bridge.c python/contest.c)
+add_library(python_bridge MODULE python/bridge.c python/contest.c python/heat.c)
 target_link_libraries(python_bridge PRIVATE harness_run)
 target_link_options(python_bridge PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(python_bridge PROPERTIES C_VISIBILITY_PRESET hidden)

@@ -14,4 +14,5 @@ const peer_library this_library = {
                                      "-Xcompiler=-fPIC,-fvisibility=hidden", NULL},
     .headers_folder = "cccl",
     .version_header = "cub/version.cuh",
+    .has_reproducible_sum = true,
 };

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from ctypes import POINTER, c_bool, c_char_p, c_int, c_size_t, c_void_p
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from .case import Case
 
@@ -17,11 +17,29 @@ Row = dict[str, Any]
 Call = Callable[[int, Any], object]
 
 _CALL = ctypes.CFUNCTYPE(c_int, c_void_p, c_void_p, POINTER(c_void_p), c_void_p)
-_HANDLER = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
+_TAKE_OFFSETS = ctypes.CFUNCTYPE(None, c_void_p)
+_PREPARE = ctypes.CFUNCTYPE(None, c_char_p)
+_HANDLE = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
 
 
 class _Entrant(ctypes.Structure):
-    _fields_ = [("strategy", c_char_p), ("plan", c_char_p), ("checked", _CALL), ("timed", _CALL)]
+    _fields_ = [
+        ("strategy", c_char_p),
+        ("plan", c_char_p),
+        ("checked", _CALL),
+        ("timed", _CALL),
+        ("take_offsets", _TAKE_OFFSETS),
+    ]
+
+
+class _Script(ctypes.Structure):
+    _fields_ = [
+        ("natives", POINTER(c_char_p)),
+        ("native_count", c_size_t),
+        ("with_modules", c_bool),
+        ("prepare", _PREPARE),
+        ("handle", _HANDLE),
+    ]
 
 
 @dataclass(frozen=True)
@@ -30,6 +48,7 @@ class Entrant:
     plan: str
     checked: Call
     timed: Call
+    take_offsets: Callable[[int], None]
 
 
 class DeviceLostError(Exception):
@@ -58,17 +77,28 @@ class Contest:
 
         return _CALL(guarded)
 
-    def trial(self, entrants: Sequence[Entrant], with_auto: bool) -> list[Row]:
+    def trial(self, entrants: Sequence[Entrant]) -> list[Row]:
+        """The entrants' rows, then the natives'."""
         table = (_Entrant * len(entrants))()
         for i, one in enumerate(entrants):
-            calls = self._callback(one.checked), self._callback(one.timed)
+            calls = (
+                self._callback(one.checked),
+                self._callback(one.timed),
+                _TAKE_OFFSETS(one.take_offsets),
+            )
             table[i] = _Entrant(one.strategy.encode(), one.plan.encode(), *calls)
         count = c_size_t(len(entrants))
-        reply = self._library.bridge_trial(self._handle, table, count, c_bool(with_auto))
+        reply = self._library.bridge_trial(self._handle, table, count)
         if reply is None:
             raise DeviceLostError
         rows: list[Row] = json.loads(reply)
         return rows
+
+    def offsets(self, case: Case) -> Any:
+        """The case's own, in a buffer on the host."""
+        offsets = (ctypes.c_int64 * (case.rows + 1))()
+        self._library.bridge_offsets(self._handle, offsets)
+        return offsets
 
     def report(self, row: Row) -> None:
         self._library.bridge_report(self._handle, json.dumps(row).encode())
@@ -79,15 +109,27 @@ class Contest:
         )
 
 
-def run(path: Path, arguments: Sequence[str], handle_case: Callable[[Contest, Case], None]) -> int:
+class Script(Protocol):
+    natives: Sequence[str]
+    with_modules: bool
+
+    def prepare(self, cases: Sequence[Case]) -> None: ...
+
+    def handle(self, contest: Contest, case: Case) -> None: ...
+
+
+def run(path: Path, arguments: Sequence[str], script: Script) -> int:
     """Gives the exit code."""
     library = ctypes.CDLL(str(path))
     library.bridge_trial.restype = c_char_p
 
+    def prepare(cases_json: bytes) -> None:
+        script.prepare([Case(**fields) for fields in json.loads(cases_json)])
+
     def handler(handle: int, case_json: bytes) -> None:
         contest = Contest(library, handle)
         try:
-            handle_case(contest, Case(**json.loads(case_json)))
+            script.handle(contest, Case(**json.loads(case_json)))
         except DeviceLostError:
             pass
         except Exception:
@@ -96,4 +138,6 @@ def run(path: Path, arguments: Sequence[str], handle_case: Callable[[Contest, Ca
 
     words = [os.fsencode(word) for word in ("peers.py", *arguments)]
     argv = (c_char_p * (len(words) + 1))(*words)
-    return int(library.bridge_main(len(words), argv, _HANDLER(handler)))
+    natives = (c_char_p * len(script.natives))(*(name.encode() for name in script.natives))
+    table = _Script(natives, len(natives), script.with_modules, _PREPARE(prepare), _HANDLE(handler))
+    return int(library.bridge_main(len(words), argv, ctypes.byref(table)))

@@ -1,13 +1,15 @@
 """Finds a library's ways to do all of a case's ops, fastest first, and readies them for a trial."""
 
+import contextlib
 import dataclasses
 import functools
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from . import segments
 from .bridge import Call, Entrant, describe
 from .case import bytes_of, is_float
 from .library import Array, DeclinedError, Library, Spelling
@@ -63,18 +65,32 @@ def _pilot(library: Library, part: Spelling, x: Array) -> Candidate:
     return Candidate((part,), best)
 
 
+def _spellings(library: Library) -> Iterator[Spelling]:
+    """Those that give nothing but ops of the case."""
+    case = library.case
+    offered = library.spellings() if case.segments is None else segments.spellings(library)
+    return (part for part in offered if set(part.ops.split("+")) <= case.results.keys())
+
+
+def run_each(library: Library) -> None:
+    """Has the library compile the kernels that ranking will use."""
+    x = library.sample()
+    for part in _spellings(library):
+        with contextlib.suppress(Exception):
+            _converter(library, part, x)(x)
+    library.wait()
+
+
 def rank(library: Library) -> list[Candidate]:
     case = library.case
-    x = library.strided(library.ones(case.span, case.dtype))
+    x = library.sample()
     pieces: list[tuple[frozenset[str], Candidate]] = []
     refusals: dict[str, str] = {}
-    for part in library.spellings():
-        ops = frozenset(part.ops.split("+"))
-        if ops <= case.results.keys():
-            try:
-                pieces.append((ops, _pilot(library, part, x)))
-            except Exception as error:  # each library has its own for an unsupported type
-                refusals.setdefault(part.ops, describe(error))
+    for part in _spellings(library):
+        try:
+            pieces.append((frozenset(part.ops.split("+")), _pilot(library, part, x)))
+        except Exception as error:  # each library has its own for an unsupported type
+            refusals.setdefault(part.ops, describe(error))
 
     @functools.cache
     def covers(wanted: frozenset[str]) -> list[Candidate]:
@@ -116,18 +132,22 @@ def entrant(library: Library, candidate: Candidate, graph: bool) -> Entrant:
     def checked(first: int, outputs: Any) -> None:
         results = dict(zip(ops, work_on(first)(), strict=True))
         for slot, (op, dtype) in enumerate(case.results.items()):
-            library.store(results[op], library.wrap(outputs[slot], case.rows, dtype))
+            library.store(results[op], library.wrap(outputs[slot], case.result_count(op), dtype))
+
+    def take_offsets(address: int) -> None:
+        library.offsets = library.wrap(address, case.rows + 1, "i64")
 
     plan = f"{library.module.__version__}: {candidate.text}{', in a graph' if graph else ''}"
-    return Entrant(library.name, f"{library.name} {plan}", checked, lambda x, _: work_on(x)())
+    return Entrant(
+        library.name, f"{library.name} {plan}", checked, lambda x, _: work_on(x)(), take_offsets
+    )
 
 
 def idle_call(library: Library, candidate: Candidate) -> Call:
     """The same spelling with next to nothing to do, so that its time is the cost of calling it.
     `library` is for a tiny case."""
-    case = library.case
-    x = library.strided(library.ones(case.span, case.dtype))
-    offered = {(part.ops, part.text): part for part in library.spellings()}
+    x = library.sample()
+    offered = {(part.ops, part.text): part for part in _spellings(library)}
     # A spelling for large inputs alone has no twin, and keeps its overhead.
     twins = [twin for part in candidate.parts if (twin := offered.get((part.ops, part.text)))]
     work = _work(Candidate(tuple(_pilot(library, twin, x).parts[0] for twin in twins), 0), x)

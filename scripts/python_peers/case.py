@@ -13,6 +13,7 @@ DTYPE_NAMES = {
     **{f"i{bits}": f"int{bits}" for bits in (8, 16, 32, 64)},
     **{f"u{bits}": f"uint{bits}" for bits in (8, 16, 32, 64)},
 }
+SELECTING_OPS = ("topk", "argtopk")
 
 
 def is_float(dtype: str) -> bool:
@@ -30,11 +31,22 @@ class Case:
     stream: int
     dtype: str
     results: dict[str, str]  # each op's result type, in the order of the outputs
+    has_custom_op: bool
+    reproducible: bool
     overrides_types: bool  # acc_dtype or out_dtype is given
     axis_bits: int
     shape: list[int]
     strides: list[int]
     ddof: int
+    k: int
+    segments: int | None  # how many
+
+    @property
+    def selects(self) -> bool:
+        return any(op in self.results for op in SELECTING_OPS)
+
+    def result_count(self, op: str) -> int:
+        return self.rows * (self.k if op in SELECTING_OPS else 1)
 
     @cached_property
     def axes(self) -> list[int]:
@@ -50,7 +62,7 @@ class Case:
 
     @cached_property
     def rows(self) -> int:
-        return math.prod(self.kept_shape)
+        return math.prod(self.kept_shape) if self.segments is None else self.segments
 
     @cached_property
     def length(self) -> int:

@@ -9,8 +9,12 @@ from typing import Any
 from .case import Case, is_float
 
 Array = Any
+# Reduces each segment by "sum", "prod", "min" or "max". An empty one gives 0, 1 or anything.
+Fold = Callable[[Array, str], Array]
 # Up to this many elements in a row, whole slices are worth combining element by element.
 MOST_SLICES = 16
+# Past this many, sorting whole rows cannot rival a selection.
+MOST_SORTED = 4096
 
 
 @dataclass(frozen=True)
@@ -22,11 +26,18 @@ class Spelling:
     run: Callable[[Array], Any]
 
 
+def values_and_indices(text: str, both: Callable[[Array], Any]) -> Iterator[Spelling]:
+    yield Spelling("topk+argtopk", text, both)
+    yield Spelling("topk", text, lambda x: both(x)[0])
+    yield Spelling("argtopk", text, lambda x: both(x)[1])
+
+
 class Library(ABC):
     """Made for one case. Raises ImportError or DeclinedError where it cannot serve."""
 
     name: str
     backends: tuple[str, ...]
+    compiles_kernels = False  # on first use, into a cache that processes share
 
     def __init__(self, case: Case, module: Any) -> None:
         self.case = case
@@ -43,6 +54,14 @@ class Library(ABC):
     def ones(self, count: int, dtype: str) -> Array: ...
 
     @abstractmethod
+    def positions(self, count: int) -> Array:
+        """0, 1, 2... as i64."""
+
+    @abstractmethod
+    def upload(self, integers: Any) -> Array:
+        """A host buffer of i64, on the device."""
+
+    @abstractmethod
     def strided(self, storage: Array) -> Array:
         """The case's view of a flat array that starts at its lowest element."""
 
@@ -54,7 +73,12 @@ class Library(ABC):
         """Copies in row-major order to a flat array whose elements are as wide."""
 
     @abstractmethod
-    def spellings(self) -> Iterator[Spelling]: ...
+    def spellings(self) -> Iterator[Spelling]:
+        """For a case without segments."""
+
+    @abstractmethod
+    def folds(self) -> dict[str, Fold]:
+        """The library's own ways to reduce the segments that `offsets` gives."""
 
     @abstractmethod
     def wait(self) -> None: ...
@@ -62,6 +86,19 @@ class Library(ABC):
     @abstractmethod
     def capture(self, work: Callable[[], Any]) -> Callable[[], Any]:
         """On a GPU: a function that replays `work` from a graph, and gives the same arrays."""
+
+    @functools.cached_property
+    def offsets(self) -> Array:
+        """Of segments of equal length, until it is assigned to."""
+        return self.positions(self.case.rows + 1) * self.case.length // self.case.rows
+
+    def sample(self) -> Array:
+        """An input for a pilot. The time of a selection depends on its values."""
+        case = self.case
+        if not case.selects:
+            return self.strided(self.ones(case.span, case.dtype))
+        scattered = self.positions(case.span) * 2654435761 % 30011
+        return self.strided(self.cast(scattered, case.dtype))
 
     def rows(self, x: Array) -> Array:
         """With the reduced axes last, as one. That copies where no view can do it."""

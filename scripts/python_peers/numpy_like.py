@@ -9,7 +9,8 @@ from functools import cache, partial
 from typing import Any
 
 from .case import DTYPE_NAMES, Case, bytes_of, is_float
-from .library import Array, DeclinedError, Library, Spelling
+from .library import MOST_SORTED, Array, DeclinedError, Fold, Library, Spelling, values_and_indices
+from .segments import owners
 
 
 class NumpyLike(Library):
@@ -29,6 +30,12 @@ class NumpyLike(Library):
     def ones(self, count: int, dtype: str) -> Array:
         return self.module.ones(count, self.dtype(dtype))
 
+    def positions(self, count: int) -> Array:
+        return self.module.arange(count, dtype=self.dtype("i64"))
+
+    def upload(self, integers: Any) -> Array:
+        return self.module.asarray(integers, self.dtype("i64"))
+
     def strided(self, storage: Array) -> Array:
         strides = tuple(stride * storage.itemsize for stride in self.case.strides)
         as_strided = self.module.lib.stride_tricks.as_strided
@@ -42,6 +49,7 @@ class NumpyLike(Library):
 
     def spellings(self) -> Iterator[Spelling]:
         yield from self._selections()
+        yield from self._largest()
         yield from self.indirect_spellings()
         dtype = self.case.dtype
         if not is_float(dtype):
@@ -53,6 +61,57 @@ class NumpyLike(Library):
         for accumulator in [dtype, *wider]:
             yield from self._totals(accumulator)
             yield from self._statistics(accumulator)
+
+    def _ufunc(self, kind: str) -> Any:
+        names = {"sum": "add", "prod": "multiply", "min": "minimum", "max": "maximum"}
+        return getattr(self.module, names[kind])
+
+    def folds(self) -> dict[str, Fold]:
+        xp = self.module
+
+        def scatter(values: Array, kind: str) -> Array:
+            results = xp.full(self.case.rows + 2, kind == "prod", values.dtype)
+            if kind in ("min", "max"):  # from each segment's first element
+                results[1:-1] = values[xp.minimum(self.offsets[:-1], len(values) - 1)]
+            self._ufunc(kind).at(results, owners(self), values)
+            return results[1:-1]
+
+        return {"searchsorted, ufunc.at": scatter}
+
+    def _largest(self) -> Iterator[Spelling]:
+        xp, k, length = self.module, self.case.k, self.case.length
+
+        def reverse(x: Array) -> Array:
+            return -x if is_float(self.case.dtype) else ~x
+
+        # CuPy has a quick partition only for the least few, and NumPy gains nothing by reversing.
+        ends: dict[str, Callable[[Any, Array], Array]] = {
+            "": lambda partition, rows: partition(rows, length - k)[..., -k:],
+            " in reverse": lambda partition, rows: partition(reverse(rows), k - 1)[..., :k],
+        }
+
+        def values(end: Any, x: Array) -> Array:
+            largest = end(xp.partition, self.rows(x))
+            return xp.sort(largest if end is ends[""] else reverse(largest))[..., ::-1]
+
+        def both(end: Any, x: Array) -> tuple[Array, Array]:
+            rows = self.rows(x)
+            indices = end(xp.argpartition, rows)
+            largest = xp.take_along_axis(rows, indices, -1)
+            order = xp.argsort(reverse(largest))
+            return xp.take_along_axis(largest, order, -1), xp.take_along_axis(indices, order, -1)
+
+        def by_argsort(x: Array) -> tuple[Array, Array]:
+            rows = self.rows(x)
+            indices = xp.argsort(reverse(rows))[..., :k]
+            return xp.take_along_axis(rows, indices, -1), indices
+
+        for text, end in ends.items():
+            yield Spelling("topk", f"partition{text}, sort", partial(values, end))
+            yield from values_and_indices(f"argpartition{text}, argsort", partial(both, end))
+        if length <= MOST_SORTED:
+            yield Spelling("topk", "sort", lambda x: xp.sort(self.rows(x))[..., ::-1][..., :k])
+            yield from values_and_indices("argsort", by_argsort)
 
     def _selections(self) -> Iterator[Spelling]:
         xp, axes = self.module, tuple(self.case.axes)
@@ -170,6 +229,19 @@ class Numpy(NumpyLike):
         memory = (ctypes.c_char * (count * bytes_of(dtype))).from_address(address)
         return self.module.frombuffer(memory, self.dtype(dtype))
 
+    def folds(self) -> dict[str, Fold]:
+        def reduceat(values: Array, kind: str) -> Array:
+            """It would give an empty segment the next element."""
+            starts, values = self.offsets[:-1], values[: self.offsets[-1]]
+            filled = starts < self.offsets[1:]
+            if filled.all():
+                return self._ufunc(kind).reduceat(values, starts, dtype=values.dtype)
+            results = self.module.full(len(starts), kind == "prod", values.dtype)
+            results[filled] = self._ufunc(kind).reduceat(values, starts[filled], dtype=values.dtype)
+            return results
+
+        return {"reduceat": reduceat, **super().folds()}
+
     def wait(self) -> None:
         """NumPy's work is done when its call returns."""
 
@@ -180,6 +252,7 @@ class Numpy(NumpyLike):
 class Cupy(NumpyLike):
     name = "cupy"
     backends = ("cuda", "hip")
+    compiles_kernels = True
 
     def __init__(self, case: Case) -> None:
         super().__init__(case)
@@ -246,4 +319,9 @@ class Cupy(NumpyLike):
 
 @cache
 def harness_stream(address: int) -> Any:
-    return importlib.import_module("cupy").cuda.ExternalStream(address)
+    cuda = importlib.import_module("cupy").cuda
+    if not address:
+        return cuda.Stream.null
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # its successor needs CuPy 14
+        return cuda.ExternalStream(address)

@@ -7,7 +7,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from .case import DTYPE_NAMES, Case, bytes_of, is_float
-from .library import Array, DeclinedError, Library, Spelling
+from .library import MOST_SORTED, Array, DeclinedError, Fold, Library, Spelling, values_and_indices
+from .segments import owners
 
 
 class Torch(Library):
@@ -48,6 +49,12 @@ class Torch(Library):
     def ones(self, count: int, dtype: str) -> Array:
         return self.module.ones(count, dtype=self.dtype(dtype), device=self.device)
 
+    def positions(self, count: int) -> Array:
+        return self.module.arange(count, device=self.device)
+
+    def upload(self, integers: Any) -> Array:
+        return self.module.frombuffer(integers, dtype=self.module.int64).to(self.device)
+
     def strided(self, storage: Array) -> Array:
         return storage.as_strided(self.case.shape, self.case.strides)
 
@@ -67,7 +74,12 @@ class Torch(Library):
         self.wait()
         # The outer stream context restores the harness's stream even if the capture fails.
         with cuda.stream(side):
-            work()
+            # A call that waits for the device would spoil the capture, and the allocator with it.
+            cuda.set_sync_debug_mode("error")
+            try:
+                work()
+            finally:
+                cuda.set_sync_debug_mode("default")
             with cuda.graph(graph, stream=side, capture_error_mode="relaxed"):
                 results = work()
 
@@ -79,6 +91,7 @@ class Torch(Library):
 
     def spellings(self) -> Iterator[Spelling]:
         yield from self._selections()
+        yield from self._largest()
         yield from self._totals()
         dtype = self.case.dtype
         if is_float(dtype):
@@ -86,6 +99,41 @@ class Torch(Library):
         if not is_float(dtype) or bytes_of(dtype) == 2:  # some ops on halves round at every step
             yield from self._statistics("f32" if is_float(dtype) else "f64")
         yield from self.indirect_spellings()
+
+    def folds(self) -> dict[str, Fold]:
+        torch, rows = self.module, self.case.rows
+
+        def directly(values: Array, kind: str) -> Array:
+            return torch.segment_reduce(values, kind, offsets=self.offsets, unsafe=True)
+
+        def scatter(values: Array, kind: str) -> Array:
+            results = values.new_full((rows + 2,), int(kind == "prod"))
+            if kind == "sum":
+                return results.index_add_(0, owners(self), values)[1:-1]
+            name = kind if kind == "prod" else f"a{kind}"
+            return results.scatter_reduce_(0, owners(self), values, name, include_self=False)[1:-1]
+
+        # On a GPU a segment gets a block, unless the input has a second axis: then a thread.
+        return {
+            "segment_reduce": directly,
+            "segment_reduce of a column": lambda values, kind: directly(values[:, None], kind)[
+                :, 0
+            ],
+            "searchsorted, scatter": scatter,
+        }
+
+    def _largest(self) -> Iterator[Spelling]:
+        k = self.case.k
+        ways = {"topk": lambda x: self.rows(x).topk(k)}
+        if k == 1:
+            ways["max(dim)"] = lambda x: self.rows(x).max(-1)
+            yield Spelling("topk", "amax", lambda x: x.amax(self.case.axes))
+        if self.case.length <= MOST_SORTED:
+            ways["sort"] = lambda x: [
+                one[..., :k] for one in self.rows(x).sort(stable=True, descending=True)
+            ]
+        for text, both in ways.items():
+            yield from values_and_indices(text, both)
 
     def _selections(self) -> Iterator[Spelling]:
         torch, case, dims = self.module, self.case, tuple(self.case.axes)

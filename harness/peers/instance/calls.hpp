@@ -68,9 +68,14 @@ template <class Library> const char *reduce_each_row(peer_request *request) {
 template <class Library> const char *reduce_by_offsets(peer_request *request) {
     const peer_layout &layout = *request->layout;
     auto how = reduction_of<Library>(*request);
-    return Library::reduce_segments(*request, input_of<ROWS_BY_POINTER>(*request), how.output,
-                                    row_bounds(layout, 0), row_bounds(layout, layout.length),
-                                    how.functor, how.identity);
+    if constexpr (SEGMENTED)
+        return Library::reduce_segments(*request, input_of < DENSE && !NEEDS_INDEX > (*request),
+                                        how.output, request->segments, request->segments + 1,
+                                        how.functor, how.identity);
+    else
+        return Library::reduce_segments(*request, input_of<ROWS_BY_POINTER>(*request), how.output,
+                                        row_bounds(layout, 0), row_bounds(layout, layout.length),
+                                        how.functor, how.identity);
 }
 
 template <class Library> const char *reduce_by_length(peer_request *request) {

@@ -1,5 +1,7 @@
-// CUB's calls, with its own tuning and its default, run-to-run determinism.
+// CUB's calls, with its own tuning. Unless the problem asks for more, they have its default,
+// run-to-run determinism.
 #include "calls.hpp"
+#include "cub_reproducible.hpp"
 
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
@@ -56,14 +58,22 @@ struct Cub : Gpu {
                                                      stream_of(request->stream)));
     }
 
-    // A template, so that the calls left out are not instantiated.
-    template <class Self = Cub, class T = Element> static std::vector<peer_call> calls() {
+    // Templates, so that the calls left out are not instantiated.
+    template <class Self = Cub> static std::vector<peer_call> calls() {
+        if constexpr (REPRODUCIBLE)
+            return {{"DeviceReduce::TransformReduce, gpu_to_gpu", sum_reproducibly<Element>,
+                     GRID_SHARERS}};
+        else
+            return usual_calls<Self>();
+    }
+
+    template <class Self, class T = Element> static std::vector<peer_call> usual_calls() {
         std::vector<peer_call> list = {
             {"DeviceSegmentedReduce::Reduce by offsets", reduce_by_offsets<Self>, BLOCK_SHARERS}};
         if constexpr (FEW_ROWS)
             list.push_back({"DeviceReduce::Reduce", reduce_each_row<Self>, GRID_SHARERS});
         // Fixed-size segments came in 3.1; not every version since shares a long one among blocks.
-        if constexpr (!ONE_ROW && VERSION >= 300100)
+        if constexpr (!ONE_ROW && !SEGMENTED && VERSION >= 300100)
             list.push_back({"DeviceSegmentedReduce::Reduce of a fixed size", reduce_by_length<Self>,
                             BLOCK_SHARERS});
         if constexpr (ONE_ROW && DENSE && Problem::ONLY<op::argmax<T>>)

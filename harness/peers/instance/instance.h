@@ -14,7 +14,8 @@ typedef struct peer_axes {
     int64_t shape[PEER_MAX_RANK], strides[PEER_MAX_RANK];
 } peer_axes;
 
-/* `rows` outputs of `length` elements each. Offsets count from the lowest element that is read. */
+/* `rows` outputs of `length` elements each; with segments, of `length` in all. Offsets count from
+ * the lowest element that is read. */
 typedef struct peer_layout {
     peer_axes kept, reduced;
     int64_t rows, length;
@@ -25,6 +26,7 @@ typedef struct peer_layout {
 typedef struct peer_request {
     const peer_layout *layout;
     const void *lowest;
+    const int64_t *segments; /* their offsets, on the device; NULL without them */
     void *const *outputs;
     void *scratch; /* NULL asks for scratch_bytes instead, and launches nothing */
     size_t scratch_bytes;

@@ -113,7 +113,7 @@ template <class Value> struct Gather {
         : lowest(static_cast<const Stored<Element> *>(request.lowest)), rows(*request.layout, 0),
           reduced(request.layout->reduced), length(request.layout->length) {}
     EVERYWHERE Index offset(Index index) const {
-        Index row = ONE_ROW ? 0 : length.divide(index);
+        Index row = ONE_ROW || SEGMENTED ? 0 : length.divide(index);
         return DENSE ? index : Index(rows(row)) + reduced.offset(index - row * length.value);
     }
     EVERYWHERE Value operator()(Index index) const {
@@ -128,11 +128,18 @@ template <class Value> struct Gather {
 // Assigning a row's State to one of its slots finishes every op and stores the results.
 struct Scatter {
     void *arrays[Problem::COUNT];
+    const int64_t *segments;
     int64_t length, ddof;
 
     explicit Scatter(const peer_request &request)
-        : length(request.layout->length), ddof(request.layout->ddof) {
+        : segments(request.segments), length(request.layout->length), ddof(request.layout->ddof) {
         memcpy(arrays, request.outputs, sizeof arrays);
+    }
+    EVERYWHERE RowFacts facts(Index row) const {
+        if constexpr (SEGMENTED)
+            return {Index(segments[row]), segments[row + 1] - segments[row], ddof};
+        else
+            return {row * Index(length), length, ddof};
     }
     struct Slot;
     EVERYWHERE Slot operator()(Index row) const;
@@ -142,7 +149,7 @@ struct Scatter::Slot {
     Scatter to;
     Index row;
     EVERYWHERE void operator=(const State &state) const {
-        Problem::write(to.arrays, row, state, {row * Index(to.length), to.length, to.ddof});
+        Problem::write(to.arrays, row, state, to.facts(row));
     }
 };
 

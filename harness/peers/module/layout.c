@@ -52,7 +52,7 @@ peer_layout peer_layout_of(const reduce_problem *problem, const reduce_problem_i
     axis_step steps[REDUCE_MAX_RANK] = {{0}};
     layout.kept = merge_axes(steps, select_axes(problem, false, steps));
     int count = select_axes(problem, true, steps);
-    if (!needs_index(problem)) {
+    if (!needs_index(problem) && !problem->segmented) {
         /* Any order will do, so a row is walked forwards through memory. */
         for (int i = 0; i < count; i++) {
             if (steps[i].stride < 0)

@@ -18,6 +18,7 @@ typedef struct peer_library {
     /* Optional: a folder in lib/, with newer headers than the compiler's own. */
     const char *headers_folder;
     const char *version_header; /* a file in that folder that changes with each release */
+    bool has_reproducible_sum;
 } peer_library;
 
 extern const peer_library this_library;

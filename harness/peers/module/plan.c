@@ -19,11 +19,37 @@ static warp_status decline(const char *reason) {
     return warp_fail(WARP_UNSUPPORTED_FEATURE, "%s", reason);
 }
 
+static warp_status check_ops(const reduce_problem *problem) {
+    for (int i = 0; i < problem->op_count; i++) {
+        if (problem->ops[i] == REDUCE_CUSTOM)
+            return decline("a config's own op is not written for this peer");
+        if (problem->ops[i] == REDUCE_TOPK || problem->ops[i] == REDUCE_ARGTOPK)
+            return decline("this peer has no sorted top-k");
+    }
+    return WARP_OK;
+}
+
+static warp_status check_reproducible(const peer_plan *plan) {
+    const reduce_problem *problem = &plan->problem;
+    const peer_axes *walk = &plan->layout.reduced;
+    if (!this_library.has_reproducible_sum)
+        return decline("this peer does not promise the same bits on every device");
+    bool plain_sum = problem->op_count == 1 && problem->ops[0] == REDUCE_SUM &&
+                     is_float(problem->dtype) && problem->acc_dtype == WARP_DTYPE_DEFAULT &&
+                     plan->info.result_dtypes[0] == problem->dtype;
+    bool flat =
+        !problem->segmented && plan->layout.rows == 1 && walk->rank == 1 && walk->strides[0] == 1;
+    return plain_sum && flat
+               ? WARP_OK
+               : decline("this peer is reproducible only for the float sum of one dense array");
+}
+
 static warp_status check_supported(const peer_plan *plan) {
     const reduce_problem *problem = &plan->problem;
     if (warp_device_describe(plan->device)->backend != this_library.backend)
         return warp_fail(WARP_UNSUPPORTED_FEATURE, "this peer runs on %s only",
                          warp_backend_name(this_library.backend));
+    WARP_TRY(check_ops(problem));
     if (plan->info.output_count == 0 || plan->info.reduced_count == 0)
         return decline("peers are not run on empty inputs");
     if (problem->acc_dtype != WARP_DTYPE_DEFAULT && problem->acc_dtype != WARP_F32 &&
@@ -40,6 +66,8 @@ static warp_status instantiate(peer_plan *plan) {
     WARP_TRY(reduce_problem_describe(&plan->problem, &plan->info));
     WARP_TRY(check_supported(plan));
     plan->layout = peer_layout_of(&plan->problem, &plan->info);
+    if (plan->problem.reproducible)
+        WARP_TRY(check_reproducible(plan));
     char *prelude = prelude_of(&plan->problem, &plan->info, &plan->layout);
     warp_status status =
         instance_load(prelude, warp_device_describe(plan->device)->target, &plan->instance);
@@ -85,8 +113,8 @@ static warp_status plan_create(warp_device *device, const reduce_problem *proble
     return WARP_OK;
 }
 
-warp_status plan_execute(void *context, const void *input, void *const *outputs,
-                         warp_stream stream) {
+static warp_status plan_execute_segments(void *context, const void *input, const int64_t *offsets,
+                                         void *const *outputs, warp_stream stream) {
     const peer_plan *plan = context;
     if (!plan->call)
         return decline("a compile target runs nothing");
@@ -94,6 +122,7 @@ warp_status plan_execute(void *context, const void *input, void *const *outputs,
     peer_request request = {.layout = &plan->layout,
                             .lowest =
                                 (const char *)input + plan->info.lowest_offset * element_bytes,
+                            .segments = offsets,
                             .outputs = outputs,
                             .scratch = plan->scratch,
                             .scratch_bytes = plan->scratch_bytes,
@@ -104,8 +133,13 @@ warp_status plan_execute(void *context, const void *input, void *const *outputs,
     return failure ? warp_fail(WARP_SYSTEM_ERROR, "%s: %s", plan->call->name, failure) : WARP_OK;
 }
 
-__attribute__((visibility("default")))
+warp_status plan_execute(void *context, const void *input, void *const *outputs,
+                         warp_stream stream) {
+    return plan_execute_segments(context, input, NULL, outputs, stream);
+}
+
 const peer_calls reduce_bench_peer = {.create = plan_create,
                                       .execute = plan_execute,
                                       .destroy = plan_destroy,
-                                      .compile = plan_compile};
+                                      .compile = plan_compile,
+                                      .execute_segments = plan_execute_segments};

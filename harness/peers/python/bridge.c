@@ -2,6 +2,7 @@
  * slow to start, so a lost device ends it early. */
 #include "peers/python/bridge.h"
 
+#include "peers/python/heat.h"
 #include "results/rows.h"
 #include "run/clock.h"
 #include "run/document.h"
@@ -13,11 +14,12 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 typedef struct session {
     run_options options;
     agenda plan;
-    case_handler *handler;
+    const bridge_script *script;
     cJSON *document;
     bool something_ran;
     exit_code outcome;
@@ -80,27 +82,34 @@ static void checkpoint(session *run) {
     run->next_checkpoint_ns = began_ns + WORK_PER_WRITING * (clock_now_ns() - began_ns);
 }
 
-static warp_status run_jobs(session *run, testbed *bed, const char *backend, const job_list *list) {
+static warp_status run_contest(session *run, contest *match, const display *shown) {
+    cJSON *description = contest_describe(match);
+    char *text = json_print(description);
+    cJSON_Delete(description);
+    run->script->handle(match, text);
+    free(text);
+    for (cJSON *row; (row = cJSON_DetachItemFromArray(match->reported, 0));) {
+        display_row(shown, row);
+        keep_row(run, match->bench, row);
+    }
+    checkpoint(run);
+    if (testbed_health(match->bed) != WARP_OK)
+        return warp_fail(WARP_KERNEL_FAULT, "the device was lost on %s: %s", match->bench->key,
+                         warp_error_message());
+    return WARP_OK;
+}
+
+static warp_status run_jobs(session *run, testbed *bed, const job_list *list) {
     cJSON *device = testbed_describe(bed);
     document_add_device(run->document, device);
     display shown = display_begin(device, list, false);
-    for (size_t i = 0; i < list->count && !interrupt_signal(); i++) {
-        bench_case bench = *list->jobs[i].bench;
-        bench.constant_count = 0;
-        contest match = {bed, &bench, backend, cJSON_CreateArray(), NULL};
-        char *description = contest_describe(&match);
-        run->handler(&match, description);
-        for (cJSON *row; (row = cJSON_DetachItemFromArray(match.reported, 0));) {
-            display_row(&shown, row);
-            keep_row(run, &bench, row);
-        }
-        cJSON_Delete(match.reported);
-        free(match.reply);
-        free(description);
-        checkpoint(run);
-        if (testbed_health(bed) != WARP_OK)
-            return warp_fail(WARP_KERNEL_FAULT, "the device was lost on %s: %s", bench.key,
-                             warp_error_message());
+    for (size_t first = 0; first < list->count && !interrupt_signal(); first += HEAT_CASES) {
+        heat next;
+        WARP_TRY(heat_open(run->script, bed, list->jobs + first,
+                           MIN(list->count - first, HEAT_CASES), &next));
+        for (size_t i = 0; i < next.count && !interrupt_signal(); i++)
+            WARP_TRY(run_contest(run, &next.contests[i], &shown));
+        heat_close(&next);
     }
     return WARP_OK;
 }
@@ -112,7 +121,7 @@ static void run_backend(session *run, warp_backend backend, const job_list *list
     if (status == WARP_OK)
         status = testbed_open(device, run->options.testbed, &bed);
     if (status == WARP_OK)
-        status = run_jobs(run, bed, warp_backend_name(backend), list);
+        status = run_jobs(run, bed, list);
     if (status != WARP_OK)
         complain(run, status == WARP_NO_DEVICE ? EXIT_RIGHT : EXIT_COULD_NOT_RUN);
     testbed_close(bed);
@@ -158,8 +167,8 @@ static warp_status prepare(session *run, int argc, char **argv) {
     return agenda_draw_up(options, &run->plan);
 }
 
-exit_code bridge_main(int argc, char **argv, case_handler *handler) {
-    session run = {.handler = handler};
+exit_code bridge_main(int argc, char **argv, const bridge_script *script) {
+    session run = {.script = script};
     if (prepare(&run, argc, argv) != WARP_OK)
         complain(&run, EXIT_BAD_INPUT);
     else if (run.options.dry_run)

@@ -1,6 +1,7 @@
 /* The calls that Python makes about one case. */
 #include "peers/python/bridge.h"
-#include "run/trial.h"
+
+#include "data/segments.h"
 #include "support/json.h"
 #include "support/memory.h"
 
@@ -21,19 +22,30 @@ static void add_integers(cJSON *object, const char *name, const int64_t *items, 
         cJSON_AddItemToArray(list, integer(items[i]));
 }
 
-char *contest_describe(const contest *match) {
+static void add_results(cJSON *json, const bench_case *bench) {
+    const reduce_problem *problem = &bench->problem;
+    cJSON *results = cJSON_AddObjectToObject(json, "results");
+    bool custom = false;
+    for (int i = 0; i < problem->op_count; i++) {
+        if (problem->ops[i] == REDUCE_CUSTOM)
+            custom = true;
+        else
+            cJSON_AddStringToObject(results, reduce_op_name(problem->ops[i]),
+                                    warp_dtype_name(bench->info.result_dtypes[i]));
+    }
+    cJSON_AddBoolToObject(json, "has_custom_op", custom);
+}
+
+cJSON *contest_describe(const contest *match) {
     const reduce_problem *problem = &match->bench->problem;
-    const reduce_problem_info *info = &match->bench->info;
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "backend", match->backend);
     cJSON_AddNumberToObject(json, "threads",
                             warp_device_describe(testbed_device(match->bed))->processors);
     cJSON_AddItemToObject(json, "stream", integer((intptr_t)testbed_stream(match->bed)));
     cJSON_AddStringToObject(json, "dtype", warp_dtype_name(problem->dtype));
-    cJSON *results = cJSON_AddObjectToObject(json, "results");
-    for (int i = 0; i < problem->op_count; i++)
-        cJSON_AddStringToObject(results, reduce_op_name(problem->ops[i]),
-                                warp_dtype_name(info->result_dtypes[i]));
+    add_results(json, match->bench);
+    cJSON_AddBoolToObject(json, "reproducible", problem->reproducible);
     cJSON_AddBoolToObject(json, "overrides_types",
                           problem->acc_dtype != WARP_DTYPE_DEFAULT ||
                               problem->out_dtype != WARP_DTYPE_DEFAULT);
@@ -41,12 +53,14 @@ char *contest_describe(const contest *match) {
     add_integers(json, "shape", problem->shape, problem->rank);
     add_integers(json, "strides", problem->strides, problem->rank);
     cJSON_AddItemToObject(json, "ddof", integer(problem->ddof));
-    char *text = json_print(json);
-    cJSON_Delete(json);
-    return text;
+    cJSON_AddItemToObject(json, "k", integer(problem->k));
+    cJSON_AddItemToObject(json, "segments",
+                          problem->segmented ? integer(problem->segment_count)
+                                             : cJSON_CreateNull());
+    return json;
 }
 
-static cJSON *new_row(const contest *match, const char *strategy) {
+cJSON *contest_new_row(const contest *match, const char *strategy) {
     cJSON *row =
         row_create(match->bench, match->backend, testbed_device_name(match->bed), strategy);
     if (strcmp(strategy, "auto") != 0)
@@ -54,60 +68,60 @@ static cJSON *new_row(const contest *match, const char *strategy) {
     return row;
 }
 
+static warp_status check_segments(void *context, const void *input, const int64_t *offsets,
+                                  void *const *outputs, warp_stream stream) {
+    const python_entrant *given = context;
+    given->take_offsets(offsets);
+    return given->checked(NULL, input, outputs, stream);
+}
+
 static entrant enter_python(const contest *match, const python_entrant *given) {
     entrant who = {.callee = {.execute = given->checked,
+                              .context = (void *)given,
                               /* These libraries document no order of summation. */
                               .extra_chain = match->bench->info.reduced_count,
                               .ordinary_values_only = true},
+                   .execute_segments = check_segments,
                    .timed_execute = given->timed,
-                   .row = new_row(match, given->strategy)};
+                   .row = contest_new_row(match, given->strategy)};
     cJSON_AddStringToObject(who.row, "plan", given->plan);
     return who;
 }
 
-static warp_status execute_ours(void *plan, const void *input, void *const *outputs,
-                                warp_stream stream) {
-    return reduce_execute(plan, input, outputs, stream);
-}
-
-/* Leaves `*plan` NULL, and the row concluded, if there is none to be had. */
-static warp_status enter_ours(const contest *match, reduce_plan **plan, entrant *who) {
-    *who = (entrant){.row = new_row(match, "auto")};
-    warp_status status =
-        reduce_plan_create(testbed_device(match->bed), &match->bench->problem, NULL, plan);
-    if (status != WARP_OK) {
-        *plan = NULL;
-        return testbed_conclude_failure(match->bed, match->bench, who->row, status,
-                                        warp_error_message());
-    }
-    const reduce_plan_info *info = reduce_plan_describe(*plan);
-    who->callee = (subject){.execute = execute_ours,
-                            .context = *plan,
-                            .repeatable = info->repeatable,
-                            .extra_chain = info->extra_chain};
-    cJSON_AddStringToObject(who->row, "plan", info->description);
-    cJSON_AddStringToObject(who->row, "chosen_strategy", info->strategy);
-    return WARP_OK;
-}
-
-const char *bridge_trial(contest *match, const python_entrant *entrants, size_t count,
-                         bool with_auto) {
-    entrant *all = allocate(count + 1, sizeof *all);
-    for (size_t i = 0; i < count; i++)
-        all[i] = enter_python(match, &entrants[i]);
-    reduce_plan *plan = NULL;
-    warp_status status = with_auto ? enter_ours(match, &plan, &all[count]) : WARP_OK;
-    if (status == WARP_OK && (count || plan))
-        status = trial_run(match->bed, match->bench, all, count + (plan != NULL));
-    reduce_plan_destroy(plan);
-    cJSON *rows = cJSON_CreateArray();
-    for (size_t i = 0; i < count + with_auto; i++)
+/* A native may enter several trials, so each gets a copy of its row. */
+static warp_status run_trial(const contest *match, const python_entrant *given, size_t count,
+                             entrant *all, cJSON *rows) {
+    for (size_t i = 0; i < count; i++) {
+        all[i] = enter_python(match, &given[i]);
         cJSON_AddItemToArray(rows, all[i].row);
-    free(all);
+    }
+    for (task *job = match->natives; job < match->natives + match->native_count; job++) {
+        cJSON *row = cJSON_Duplicate(job->row, true);
+        cJSON_AddItemToArray(rows, row);
+        if (job->status == WARP_OK) {
+            all[count] = task_entrant(job);
+            all[count++].row = row;
+        } else {
+            WARP_TRY(
+                testbed_conclude_failure(match->bed, match->bench, row, job->status, job->failure));
+        }
+    }
+    return count ? trial_run(match->bed, match->bench, all, count) : WARP_OK;
+}
+
+const char *bridge_trial(contest *match, const python_entrant *entrants, size_t count) {
+    entrant *all = allocate(count + match->native_count + 1, sizeof *all);
+    cJSON *rows = cJSON_CreateArray();
     free(match->reply);
-    match->reply = status == WARP_OK ? json_print(rows) : NULL;
+    match->reply =
+        run_trial(match, entrants, count, all, rows) == WARP_OK ? json_print(rows) : NULL;
     cJSON_Delete(rows);
+    free(all);
     return match->reply;
+}
+
+void bridge_offsets(const contest *match, int64_t *offsets) {
+    segments_write(match->bench, offsets);
 }
 
 void bridge_report(contest *match, const char *row_json) {
@@ -115,7 +129,7 @@ void bridge_report(contest *match, const char *row_json) {
 }
 
 void bridge_report_absent(contest *match, const char *strategy, bool failed, const char *reason) {
-    cJSON *row = new_row(match, strategy);
+    cJSON *row = contest_new_row(match, strategy);
     row_conclude(row, match->bench, failed ? ROW_ERROR : ROW_SKIP, reason);
     cJSON_AddItemToArray(match->reported, row);
 }

@@ -36,14 +36,15 @@ struct StandIn {
     static const char *reduce(peer_request &request, In input, Out output, Index length,
                               Functor functor, Value identity) {
         if (request.scratch)
-            *output = functor(identity, fold<Value>(input, 0, 1, length, functor));
+            *output = length ? Value(functor(identity, fold<Value>(input, 0, 1, length, functor)))
+                             : identity;
         return nullptr;
     }
 
     template <class In, class Out, class Bounds, class Functor, class Value>
     static const char *reduce_segments(peer_request &request, In input, Out output, Bounds begins,
                                        Bounds ends, Functor functor, Value identity) {
-        for (int64_t row = 0; row < request.layout->rows; row++)
+        for (int64_t row = 0; request.scratch && row < request.layout->rows; row++)
             reduce(request, input + begins[row], output + row, ends[row] - begins[row], functor,
                    identity);
         return nullptr;
@@ -59,6 +60,8 @@ struct StandIn {
     }
 
     static std::vector<peer_call> calls() {
+        if (SEGMENTED)
+            return {{"offsets", reduce_by_offsets<StandIn>, GRID_SHARERS}};
         return {{"offsets", reduce_by_offsets<StandIn>, GRID_SHARERS},
                 {"rows", reduce_each_row<StandIn>, GRID_SHARERS},
                 {"length", reduce_by_length<StandIn>, GRID_SHARERS}};

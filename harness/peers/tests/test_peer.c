@@ -14,8 +14,6 @@
 
 enum { EXIT_SKIPPED = 77 };
 
-extern const peer_calls reduce_bench_peer;
-
 #define EVERY_OP                                                                              \
     "sum+sumsq+l1+prod+mean+var+std+l2+logsumexp+min+max+absmax+argmin+argmax+any+all+count_" \
     "nonzero"
@@ -31,18 +29,31 @@ static const char CASES[] =
     "{'op': 'var+argmax', 'shape': [5000, 10], 'axes': [1]},"
     "{'op': 'sum', 'shape': [[1], [1000], [100003]]},"
     "{'op': 'min', 'dtype': 'f16', 'shape': [50, 99], 'axes': [0]},"
-    "{'op': 'argmax', 'dtype': 'u16', 'shape': [100003]}]}";
+    "{'op': 'argmax', 'dtype': 'u16', 'shape': [100003]},"
+    "{'op': 'mean+var+argmax', 'shape': [9000], 'segments': [2, 3, 40, 8000, 8999]},"
+    "{'op': 'sum', 'dtype': 'bf16', 'shape': [100003], 'reproducible': true}]}";
 
 static warp_device *device;
 static case_list *cases;
+
+typedef struct binding {
+    peer_plan *plan;
+    const int64_t *offsets;
+} binding;
+
+static warp_status execute_bound(void *context, const void *input, void *const *outputs,
+                                 warp_stream stream) {
+    const binding *bound = context;
+    return reduce_bench_peer.execute_segments(bound->plan, input, bound->offsets, outputs, stream);
+}
 
 static void check_each_call(const bench_case *bench, peer_plan *plan) {
     workbench *work;
     assert_int_equal(workbench_create(device, NULL, bench, &work), WARP_OK);
     for (size_t i = 0; i < plan->instance->call_count; i++) {
         plan->call = &plan->instance->calls[i];
-        subject callee = {.execute = plan_execute,
-                          .context = plan,
+        subject callee = {.execute = execute_bound,
+                          .context = &(binding){plan, workbench_offsets(work)},
                           .repeatable = true,
                           .extra_chain = plan_extra_chain(plan),
                           .ordinary_values_only = true};
@@ -62,6 +73,8 @@ static void each_instance_builds_and_is_right(void **state) {
         reduce_bench_peer.compile(device, &cases->cases[i].problem);
     for (size_t i = 0; i < cases->count; i++) {
         const bench_case *bench = &cases->cases[i];
+        if (bench->problem.reproducible && !this_library.has_reproducible_sum)
+            continue;
         void *plan;
         peer_plan_info info;
         if (reduce_bench_peer.create(device, &bench->problem, &plan, &info) != WARP_OK)
@@ -77,10 +90,14 @@ static void each_instance_builds_and_is_right(void **state) {
 static void what_it_cannot_do_is_declined(void **state) {
     (void)state;
     const reduce_problem sum = {{REDUCE_SUM}, 1, WARP_F32, .rank = 1, .shape = {9}, .axes = 1};
-    reduce_problem problems[] = {sum, sum, sum};
+    reduce_problem problems[] = {sum, sum, sum, sum, sum};
     problems[0].shape[0] = 0;
     problems[1].acc_dtype = WARP_F16;
     problems[2].out_dtype = WARP_I8;
+    problems[3].ops[0] = REDUCE_TOPK;
+    problems[3].k = 2;
+    problems[4].ops[0] = REDUCE_MEAN;
+    problems[4].reproducible = true;
     for (size_t i = 0; i < COUNT_OF(problems); i++)
         assert_int_equal(
             reduce_bench_peer.create(device, &problems[i], &(void *){NULL}, &(peer_plan_info){0}),

@@ -52,6 +52,33 @@ class PythonPeers(unittest.TestCase):
         self.assertEqual(len(rows), len(OPS.split()) * 2 * len(layouts) * len(PEERS))
         self.assertEqual([row for row in rows if row["status"] != "pass"], [])
 
+    def test_ragged_rows_and_top_k_have_right_spellings(self) -> None:
+        cases = [
+            {"op": OPS.split(), "shape": [300], "segments": [1, 3, 90, 95, 299], "ddof": 1},
+            {
+                "op": ["sum", "mean", "absmax", "all"],
+                "shape": [30],
+                "segments": [0, 0, 7, 7, 30, 30],
+            },
+            {
+                "op": ["topk", "argtopk", "topk+argtopk"],
+                "k": [1, 5],
+                "shape": [9, 70],
+                "axes": [[0], [1]],
+            },
+            {"op": "topk+argtopk", "k": 64, "shape": [5000]},
+        ]
+        config = {"dtype": ["f32", "i16"], "cases": cases}
+        code, rows, errors = run(config, "--check-only", *(f"--peer={name}" for name in PEERS))
+        self.assertEqual(code, 0, errors)
+        self.assertEqual([row for row in rows if row["status"] != "pass"], [])
+
+    def test_what_a_peer_cannot_promise_is_a_skip(self) -> None:
+        config = {"op": "sum", "shape": [9], "reproducible": True}
+        code, rows, _ = run(config, "--peer=numpy", "--peer=cub")
+        outcomes = [(row["strategy"], row["status"], row["peer"]) for row in rows]
+        self.assertEqual((code, outcomes), (3, [("cub", "skip", True), ("numpy", "skip", True)]))
+
     def test_ours_is_timed_on_the_same_input(self) -> None:
         config = {"op": "sum", "shape": [200000], "constants": {"unroll": [1, 2]}}
         code, (ours, peer), errors = run(config, "--peer=numpy", "--with-auto")
