@@ -87,7 +87,7 @@ def spellings(library: Library) -> Iterator[Spelling]:
     accumulators = [dtype] if is_float(dtype) else ["u64" if dtype == "u64" else "i64"]
     if is_float(dtype) and bytes_of(dtype) == 2:
         accumulators.append("f32")
-    folds = {**library.folds(), "cumsum, diff": partial(_by_running_sum, library)}
+    folds: dict[str, Fold] = {**library.folds(), "cumsum, diff": partial(_by_running_sum, library)}
     for text, fold in folds.items():
         for acc in accumulators:
             for op, run in _ops(library, fold, acc).items():
