@@ -77,7 +77,7 @@ class PythonPeers(unittest.TestCase):
         config = {"op": "sum", "shape": [9], "reproducible": True}
         code, rows, _ = run(config, "--peer=numpy", "--peer=cub")
         outcomes = [(row["strategy"], row["status"], row["peer"]) for row in rows]
-        self.assertEqual((code, outcomes), (3, [("cub", "skip", True), ("numpy", "skip", True)]))
+        self.assertEqual((code, outcomes), (3, [("numpy", "skip", True), ("cub", "skip", True)]))
 
     def test_ours_is_timed_on_the_same_input(self) -> None:
         config = {"op": "sum", "shape": [200000], "constants": {"unroll": [1, 2]}}
