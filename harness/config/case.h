@@ -20,15 +20,8 @@ typedef enum segment_lengths {
 typedef struct segments_spec {
     const int64_t *offsets; /* NULL if they are drawn; they then cover the whole input */
     segment_lengths lengths;
-    double empty_share;      /* of the drawn rows, from 0 to below 1 */
-    int64_t fewest_elements; /* that the ops need in every row: 0, 1 or k */
+    double empty_share; /* of the drawn rows, from 0 to below 1 */
 } segments_spec;
-
-/* A user's own op, which a config defines under "ops". A case's custom_ops point to these. */
-typedef struct user_op {
-    reduce_custom_op op; /* first, so that it leads back here */
-    const char *path;
-} user_op;
 
 /* A user's own kernel, which a config defines under "kernels" and names as a strategy. */
 typedef struct user_kernel {
@@ -79,8 +72,8 @@ enum {
     CONFIG_MAX_CASES = 100000,
     CONFIG_MAX_BYTES = 16 << 20,
     CONFIG_MAX_SOURCE_BYTES = 1 << 20,
-    CONFIG_MAX_DEFINITIONS = 32, /* of ops, and of kernels */
-    CONFIG_MAX_NAME_BYTES = 48   /* of an op, a kernel or a constant, which are C identifiers */
+    CONFIG_MAX_DEFINITIONS = 32,                     /* of ops, and of kernels */
+    CONFIG_MAX_NAME_BYTES = REDUCE_MAX_OP_NAME_BYTES /* of an op, a kernel or a constant */
 };
 
 /* Touches no device and starts no thread. On failure warp_error_message() names the file, the
@@ -92,12 +85,6 @@ warp_status config_read(const char *path, char **text);
 warp_status config_parse(const char *path, const char *text, case_overrides overrides,
                          case_list **list);
 void case_list_free(case_list *list);
-
-/* Ours or the user's. */
-static inline const char *case_op_name(const reduce_problem *problem, int op) {
-    return problem->ops[op] == REDUCE_CUSTOM ? problem->custom_ops[op]->name
-                                             : reduce_op_name(problem->ops[op]);
-}
 
 /* A config that runs this case alone, on the backend and strategy given. */
 cJSON *case_to_config(const bench_case *bench, const char *backend, const char *strategy);

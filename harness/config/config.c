@@ -27,13 +27,63 @@ static warp_status read_override(reader *config, config_key key, const char *opt
     return status;
 }
 
+/* What every entry is completed with. */
+typedef struct top_level {
+    entry defaults, overrides;
+} top_level;
+
+static warp_status read_top_level(reader *config, case_overrides options, top_level *top) {
+    *top = (top_level){0};
+    WARP_TRY(read_definitions(config, options.allow_code));
+    WARP_TRY(read_override(config, KEY_BACKEND, "--backend", options.backend, &top->overrides));
+    WARP_TRY(read_override(config, KEY_STRATEGY, "--strategy", options.strategy, &top->overrides));
+    return entry_read(config, config->root, &top->defaults);
+}
+
+/* Past the limit, any number that is past it. */
+static size_t count_cases(const entry *given) {
+    size_t cases = 1;
+    for (int key = 0; key < KEY_END && cases <= CONFIG_MAX_CASES; key++)
+        cases *= given->sweeps[key].count ? given->sweeps[key].count : 1;
+    return cases;
+}
+
+/* 0 if there is no next entry, or it has a fault. Keeps nothing. */
+static size_t count_next_entry(reader *config, const top_level *top, json_stream *objects) {
+    size_t kept_count = config->kept_count;
+    cJSON *object;
+    entry own;
+    bool valid = json_next(objects, &object) == WARP_OK && object &&
+                 entry_read(config, object, &own) == WARP_OK &&
+                 entry_complete(config, &top->defaults, &top->overrides, &own) == WARP_OK;
+    release_kept(config, kept_count);
+    cJSON_Delete(object);
+    return valid ? count_cases(&own) : 0;
+}
+
+/* Holds one entry at a time, so that refusing too many cases takes little memory. Other faults are
+ * left to the full reading, which can place them. */
+static warp_status check_size(const char *path, const char *text, case_overrides options) {
+    reader config;
+    json_stream objects;
+    top_level top;
+    size_t cases = 0, entries = 0;
+    if (reader_open(&config, path, text, &objects) == WARP_OK && objects.at != objects.end &&
+        read_top_level(&config, options, &top) == WARP_OK)
+        for (size_t more;
+             cases <= CONFIG_MAX_CASES && (more = count_next_entry(&config, &top, &objects));
+             entries++)
+            cases += more;
+    reader_close(&config);
+    return cases <= CONFIG_MAX_CASES ? WARP_OK
+                                     : warp_fail(WARP_INVALID_ARGUMENT, "%s: cases[%zu]: %s", path,
+                                                 entries - 1, TOO_MANY_CASES);
+}
+
 static warp_status add_entry(loaded_config *loaded, entry own, const entry *defaults,
                              const entry *overrides) {
     WARP_TRY(entry_complete(&loaded->config, defaults, overrides, &own));
-    size_t cases = 1;
-    for (int key = 0; key < KEY_END && cases <= CONFIG_MAX_CASES; key++)
-        cases *= own.sweeps[key].count ? own.sweeps[key].count : 1;
-    loaded->most_cases += cases;
+    loaded->most_cases += count_cases(&own);
     if (loaded->most_cases > CONFIG_MAX_CASES)
         return refuse_too_many_cases(&loaded->config, own.object);
     loaded->entries = grow(loaded->entries, loaded->entry_count, sizeof own);
@@ -43,22 +93,17 @@ static warp_status add_entry(loaded_config *loaded, entry own, const entry *defa
 
 static warp_status read_entries(loaded_config *loaded, case_overrides options) {
     reader *config = &loaded->config;
-    entry top, overrides = {0};
-    WARP_TRY(read_definitions(config, options.allow_code));
-    WARP_TRY(read_override(config, KEY_BACKEND, "--backend", options.backend, &overrides));
-    WARP_TRY(read_override(config, KEY_STRATEGY, "--strategy", options.strategy, &overrides));
-    WARP_TRY(entry_read(config, config->root, &top));
+    top_level top;
+    WARP_TRY(read_top_level(config, options, &top));
     const cJSON *cases = json_member(config->root, "cases");
     if (!cases)
-        return add_entry(loaded, top, &(entry){0}, &overrides);
+        return add_entry(loaded, top.defaults, &(entry){0}, &top.overrides);
     if (!cJSON_IsArray(cases) || !cases->child)
         return refuse(config, cases, "must be a list of at least one case");
-    if (cJSON_GetArraySize(cases) > CONFIG_MAX_CASES)
-        return refuse_too_many_cases(config, cases);
     for (const cJSON *object = cases->child; object; object = object->next) {
         entry own;
         WARP_TRY(entry_read(config, object, &own));
-        WARP_TRY(add_entry(loaded, own, &top, &overrides));
+        WARP_TRY(add_entry(loaded, own, &top.defaults, &top.overrides));
     }
     return WARP_OK;
 }
@@ -109,7 +154,8 @@ static warp_status expand_entry(reader *config, const entry *from, case_list *li
 
 static warp_status load(loaded_config *loaded, const char *path, const char *text,
                         case_overrides overrides) {
-    WARP_TRY(reader_open(&loaded->config, path, text));
+    WARP_TRY(check_size(path, text, overrides));
+    WARP_TRY(reader_open(&loaded->config, path, text, NULL));
     WARP_TRY(read_entries(loaded, overrides));
     loaded->list.cases = allocate(loaded->most_cases, sizeof *loaded->list.cases);
     for (size_t i = 0; i < loaded->entry_count; i++)

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static name_list constant_names(void) {
     name_list names = {0};
@@ -97,6 +98,9 @@ static warp_status add_combinations(reader *config, const cJSON *member, constan
     if (set.count == REDUCE_MAX_CONSTANTS)
         return refuse(config, set.object, "has more than the limit of %d", REDUCE_MAX_CONSTANTS);
     WARP_TRY(check_identifier(config, member));
+    for (size_t i = 0; i < set.count; i++)
+        if (strcasecmp(set.chosen[i].name, member->string) == 0)
+            return refuse(config, member, "differs only in case from \"%s\"", set.chosen[i].name);
     reduce_constant *constant = &set.chosen[set.count++];
     const cJSON *item;
     WARP_TRY(first_of_sweep(config, member, &item));

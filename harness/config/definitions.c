@@ -1,6 +1,7 @@
 #include "config/definitions.h"
 
 #include "config/setting.h"
+#include "peers/peer_names.h"
 #include "support/file.h"
 #include "support/json.h"
 #include "support/memory.h"
@@ -32,19 +33,19 @@ static warp_status read_library(reader *config, const cJSON *item, const char **
 }
 
 static warp_status check_new_name(const reader *config, const cJSON *member, const char *kind,
-                                  const name_list *taken) {
+                                  const char *const *taken, size_t count) {
     WARP_TRY(check_identifier(config, member));
-    for (size_t i = 0; i < taken->count; i++)
-        if (strcasecmp(member->string, taken->items[i]) == 0)
+    for (size_t i = 0; i < count; i++)
+        if (strcasecmp(member->string, taken[i]) == 0)
             return refuse(config, member, "there is already %s called \"%s\"; choose another name",
-                          kind, taken->items[i]);
+                          kind, taken[i]);
     return WARP_OK;
 }
 
 static warp_status define_op(reader *config, const cJSON *object) {
     static const char *const members[] = {"file", "like"};
     name_list taken = op_names(config);
-    WARP_TRY(check_new_name(config, object, "an op", &taken));
+    WARP_TRY(check_new_name(config, object, "an op", taken.items, taken.count));
     if (cJSON_IsObject(object))
         WARP_TRY(check_members(config, object, members, COUNT_OF(members)));
     const cJSON *file = json_member(object, "file"), *like = json_member(object, "like");
@@ -54,17 +55,19 @@ static warp_status define_op(reader *config, const cJSON *object) {
     size_t model = REDUCE_SUM;
     if (like)
         WARP_TRY(read_name(config, like, "op", taken.items, REDUCE_OP_END, &model));
-    if (model == REDUCE_TOPK || model == REDUCE_ARGTOPK)
-        return refuse(config, like, "must be an op with one result for each row");
-    user_op *added = &config->ops[config->op_count++];
-    added->op = (reduce_custom_op){.name = object->string, .like = (reduce_op)model};
-    return read_source(config, file, &added->path, &added->op.source);
+    reduce_custom_op *added = &config->ops[config->op_count++];
+    *added = (reduce_custom_op){.name = object->string, .like = (reduce_op)model};
+    WARP_TRY(read_source(config, file, &added->path, &added->source));
+    reduce_problem alone = {
+        .ops = {REDUCE_CUSTOM}, .custom_ops = {added}, .op_count = 1, .dtype = WARP_F32};
+    return locate(config, object, reduce_problem_describe(&alone, &(reduce_problem_info){0}));
 }
 
 static warp_status define_kernel(reader *config, const cJSON *object) {
     static const char *const members[] = {"source", "library"};
     name_list taken = strategy_names(config);
-    WARP_TRY(check_new_name(config, object, "a strategy", &taken));
+    WARP_TRY(check_new_name(config, object, "a peer", PEER_NAMES, COUNT_OF(PEER_NAMES)));
+    WARP_TRY(check_new_name(config, object, "a strategy", taken.items, taken.count));
     if (cJSON_IsObject(object))
         WARP_TRY(check_members(config, object, members, COUNT_OF(members)));
     const cJSON *source = json_member(object, "source"), *library = json_member(object, "library");

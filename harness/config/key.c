@@ -59,7 +59,7 @@ ops_text op_list_text(const reduce_problem *problem) {
     ops_text joined = {""};
     for (int i = 0, length = 0; i < problem->op_count; i++)
         length += snprintf(joined.text + length, sizeof joined.text - (size_t)length, "%s%s",
-                           i ? "+" : "", case_op_name(problem, i));
+                           i ? "+" : "", reduce_problem_op_name(problem, i));
     return joined;
 }
 

@@ -44,7 +44,7 @@ name_list op_names(const reader *config) {
     for (int op = 0; op < REDUCE_OP_END; op++)
         add_name(&names, reduce_op_name((reduce_op)op));
     for (size_t i = 0; i < config->op_count; i++)
-        add_name(&names, config->ops[i].op.name);
+        add_name(&names, config->ops[i].name);
     return names;
 }
 

@@ -45,7 +45,7 @@ static warp_status set_arithmetic(const reader *config, const choice *chosen,
     for (int i = 0; i < ops->count; i++) {
         bool custom = ops->items[i] >= REDUCE_OP_END;
         problem->ops[i] = custom ? REDUCE_CUSTOM : (reduce_op)ops->items[i];
-        problem->custom_ops[i] = custom ? &config->ops[ops->items[i] - REDUCE_OP_END].op : NULL;
+        problem->custom_ops[i] = custom ? &config->ops[ops->items[i] - REDUCE_OP_END] : NULL;
     }
     problem->reproducible =
         chosen->of[KEY_REPRODUCIBLE] && chosen->of[KEY_REPRODUCIBLE]->reproducible;
@@ -151,7 +151,7 @@ static warp_status set_expectation(reader *config, const choice *chosen, bench_c
     if (!known->keyed && bench->problem.op_count > 1)
         return refuse(config, known->sets->source,
                       "with several ops it must be an object keyed by op, such as {\"%s\": [1]}",
-                      case_op_name(&bench->problem, 0));
+                      reduce_problem_op_name(&bench->problem, 0));
     expectation *expect = keep(config, allocate(1, sizeof *expect));
     for (int i = 0; i < bench->problem.op_count; i++) {
         const answer_set *set = answers_of(known, chosen->of[KEY_OP]->ops->items[i]);

@@ -10,6 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+_Static_assert(CONFIG_MAX_CASES == 100000, "the message states it");
+const char TOO_MANY_CASES[] = "the config expands to more than the limit of 100000 cases";
+
 /* The start of the next number in valid JSON. */
 static const char *next_number(const char *at) {
     for (bool quoted = false; quoted || !strchr("-0123456789", *at); at++) {
@@ -42,18 +45,29 @@ static void add_input(reader *config, const char *path) {
     config->input_paths[config->input_path_count++] = path;
 }
 
-warp_status reader_open(reader *config, const char *path, const char *text) {
+warp_status reader_open(reader *config, const char *path, const char *text, json_stream *cases) {
+    static const char *const data_keys[] = {"values", "set", "expect", "segments", "note", NULL};
+    json_rules rules = {.streamed_key = cases ? "cases" : NULL,
+                        .most_items = CONFIG_MAX_CASES,
+                        .too_many_items = TOO_MANY_CASES,
+                        .unlimited_keys = data_keys};
     *config = (reader){0};
     config->path = keep(config, text_copy(path));
     add_input(config, config->path);
-    WARP_TRY(json_parse(text, strlen(text), path, &config->root));
-    recover_long_integers(config->root, &text);
+    WARP_TRY(json_open(text, strlen(text), path, &rules, &config->root,
+                       cases ? cases : &(json_stream){0}));
+    if (!cases)
+        recover_long_integers(config->root, &text);
     return WARP_OK;
 }
 
+void release_kept(reader *config, size_t count) {
+    while (config->kept_count > count)
+        free(config->kept[--config->kept_count]);
+}
+
 void reader_close(reader *config) {
-    for (size_t i = 0; i < config->kept_count; i++)
-        free(config->kept[i]);
+    release_kept(config, 0);
     free((void *)config->kept);
     free((void *)config->input_paths);
     cJSON_Delete(config->root);
@@ -86,9 +100,9 @@ warp_status locate(const reader *config, const cJSON *place, warp_status status)
     if (status == WARP_OK)
         return WARP_OK;
     char *path = key_path(config->root, place);
-    if (!path)
+    if (!path && place->string)
         warp_fail(status, "%s: %s", place->string, warp_error_message());
-    else if (!*path)
+    else if (!path || !*path)
         warp_fail(status, "%s: %s", config->path, warp_error_message());
     else
         warp_fail(status, "%s: %s: %s", config->path, path + (*path == '.'), warp_error_message());

@@ -4,8 +4,7 @@
 
 #include "config/case.h"
 #include "data/number.h"
-
-#include <cjson/cJSON.h>
+#include "support/json.h"
 
 typedef struct reader {
     const char *path;
@@ -14,16 +13,19 @@ typedef struct reader {
     size_t kept_count;
     const char **input_paths;
     size_t input_path_count;
-    user_op ops[CONFIG_MAX_DEFINITIONS];
+    reduce_custom_op ops[CONFIG_MAX_DEFINITIONS];
     size_t op_count;
     user_kernel kernels[CONFIG_MAX_DEFINITIONS];
     size_t kernel_count;
 } reader;
 
-warp_status reader_open(reader *config, const char *path, const char *text);
+/* With `cases`, that list is left empty in the tree, and its items come from the stream. */
+warp_status reader_open(reader *config, const char *path, const char *text, json_stream *cases);
 void reader_close(reader *config);
 /* Hands `memory` to the reader, which frees it on closing. */
 void *keep(reader *config, void *memory);
+/* Frees all but the first `count` that were kept. */
+void release_kept(reader *config, size_t count);
 
 /* Fails with "FILE: cases[2].shape[0]: cause". A `place` outside the tree is a command-line option,
  * and is called by its member name. */
@@ -34,6 +36,8 @@ warp_status locate(const reader *config, const cJSON *place, warp_status status)
 /* "unknown KIND", with the nearest of `names` or else all of them. */
 warp_status refuse_word(const reader *config, const cJSON *place, const char *kind,
                         const char *word, const char *const *names, size_t count);
+
+extern const char TOO_MANY_CASES[];
 
 bool is_note(const cJSON *member);
 /* Every member of `object` is a note or one of `names`. */

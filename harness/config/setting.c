@@ -11,8 +11,7 @@ setting *sweep_add(sweep *values, const cJSON *source) {
 }
 
 warp_status refuse_too_many_cases(const reader *config, const cJSON *place) {
-    return refuse(config, place, "the config expands to more than the limit of %d cases",
-                  CONFIG_MAX_CASES);
+    return refuse(config, place, "%s", TOO_MANY_CASES);
 }
 
 warp_status first_of_sweep(const reader *config, const cJSON *item, const cJSON **first) {

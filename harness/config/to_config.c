@@ -63,7 +63,8 @@ static void add_expect(cJSON *config, const bench_case *bench) {
     cJSON *expect = cJSON_AddObjectToObject(config, "expect");
     for (int i = 0; i < bench->problem.op_count; i++)
         if (bench->expect->answers[i].count)
-            add_numbers(expect, case_op_name(&bench->problem, i), bench->expect->answers[i]);
+            add_numbers(expect, reduce_problem_op_name(&bench->problem, i),
+                        bench->expect->answers[i]);
 }
 
 static void add_segments(cJSON *config, const segments_spec *spec, int64_t rows) {
@@ -84,12 +85,12 @@ static cJSON *add_definition(cJSON *config, const char *key, const char *name) {
 
 static void add_definitions(cJSON *config, const bench_case *bench) {
     for (int i = 0; i < bench->problem.op_count; i++) {
-        const user_op *own = (const user_op *)bench->problem.custom_ops[i];
+        const reduce_custom_op *own = bench->problem.custom_ops[i];
         if (!own)
             continue;
-        cJSON *op = add_definition(config, "ops", own->op.name);
+        cJSON *op = add_definition(config, "ops", own->name);
         add_path(op, "file", own->path);
-        cJSON_AddStringToObject(op, "like", reduce_op_name(own->op.like));
+        cJSON_AddStringToObject(op, "like", reduce_op_name(own->like));
     }
     if (bench->kernel)
         add_path(add_definition(config, "kernels", bench->kernel->name),

@@ -1,6 +1,7 @@
 add_library(harness_results STATIC
-  labels.c options.c read.c report.c rows.c sheet.c write.c
+  labels.c options.c read.c report.c rows.c set.c sheet.c write.c
   compare/compare.c compare/comparison.c compare/document.c compare/match.c compare/present.c
+  compare/same_bits.c
   formats/charts.c formats/csv.c formats/gbench.c formats/html.c formats/json.c formats/junit.c
   formats/markdown.c formats/markup.c formats/plot.c
   gate/baseline.c gate/gate.c gate/runs.c gate/statistics.c)

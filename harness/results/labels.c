@@ -25,17 +25,21 @@ bool labels_have(const labels *known, const char *text) {
 }
 
 size_t labels_take(labels *known, char *text) {
-    size_t number = labels_find(known, text);
-    if (number < known->count) {
-        free(text);
-        return number;
-    }
     node *entry = allocate(1, sizeof *entry);
-    *entry = (node){text, number};
-    or_exit(tsearch(entry, &known->tree, by_text));
-    known->texts = grow(known->texts, known->count, sizeof *known->texts);
-    known->texts[known->count++] = text;
-    return number;
+    *entry = (node){text, known->count};
+    const node *found = *(node **)or_exit(tsearch(entry, &known->tree, by_text));
+    if (found == entry) {
+        known->texts = grow(known->texts, known->count, sizeof *known->texts);
+        known->texts[known->count++] = text;
+    } else {
+        free(entry);
+        free(text);
+    }
+    return found->number;
+}
+
+size_t labels_add(labels *known, const char *text) {
+    return labels_take(known, text_copy(text));
 }
 
 void labels_free(labels *known) {

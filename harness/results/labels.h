@@ -14,6 +14,7 @@ typedef struct labels {
 
 /* Takes over `text`, which must be allocated. A new text's number is the previous count. */
 size_t labels_take(labels *known, char *text);
+size_t labels_add(labels *known, const char *text); /* the same, with a copy */
 /* `known->count` if it is not there. */
 size_t labels_find(const labels *known, const char *text);
 bool labels_have(const labels *known, const char *text);

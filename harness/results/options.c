@@ -40,22 +40,25 @@ static warp_status read_pair(char *text, comparison_rules *rules) {
     return WARP_OK;
 }
 
+static bool is_flag(const char *name) {
+    return strcmp(name, "allow-code") == 0;
+}
+
 static warp_status set_option(tool_options *options, const char *name, char *value) {
     if (strcmp(name, "threshold") == 0)
         return read_threshold(value, &options->rules);
     if (strcmp(name, "pair") == 0)
         return read_pair(value, &options->rules);
+    options->allow_code |= is_flag(name);
     if (strcmp(name, "out") == 0) {
         options->outputs = grow(options->outputs, options->output_count, sizeof(const char *));
         options->outputs[options->output_count++] = value;
     }
     const struct {
         const char *name, **value;
-    } texts[] = {{"baseline", &options->baseline},
-                 {"backend", &options->backend},
-                 {"strategy", &options->strategy},
-                 {"filter", &options->filter},
-                 {"tuning", &options->tuning}};
+    } texts[] = {{"baseline", &options->baseline}, {"backend", &options->backend},
+                 {"device", &options->device},     {"strategy", &options->strategy},
+                 {"filter", &options->filter},     {"tuning", &options->tuning}};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (strcmp(name, texts[i].name) == 0)
             *texts[i].value = value;
@@ -63,6 +66,8 @@ static warp_status set_option(tool_options *options, const char *name, char *val
 }
 
 static warp_status unknown_option(const tool *command, size_t option_count, char **argv) {
+    if (optopt && strncmp(argv[optind - 1], "--", 2) == 0)
+        return warp_fail(WARP_INVALID_ARGUMENT, "%s: this option takes no value", argv[optind - 1]);
     if (optopt)
         return warp_fail(WARP_INVALID_ARGUMENT, "unknown option -%c; see --help", optopt);
     const char *given = argv[optind - 1];
@@ -77,7 +82,9 @@ static warp_status parse(const tool *command, int argc, char **argv, tool_option
     struct option known[MOST_OPTIONS] = {0};
     size_t count = 0;
     for (; command->options[count]; count++)
-        known[count] = (struct option){command->options[count], required_argument, NULL, 'o'};
+        known[count] = (struct option){
+            command->options[count],
+            is_flag(command->options[count]) ? no_argument : required_argument, NULL, 'o'};
     known[count] = (struct option){"help", no_argument, NULL, 'h'};
 
     optind = 0;

@@ -10,7 +10,8 @@ typedef struct tool_options {
     const char **outputs;
     size_t output_count;
     comparison_rules rules;
-    const char *baseline, *backend, *strategy, *filter, *tuning;
+    const char *baseline, *backend, *device, *strategy, *filter, *tuning;
+    bool allow_code;
 } tool_options;
 
 typedef struct tool {

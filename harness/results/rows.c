@@ -1,5 +1,6 @@
 #include "results/rows.h"
 
+#include "peers/peer_names.h"
 #include "support/json.h"
 #include "support/memory.h"
 
@@ -33,9 +34,9 @@ bool row_is_reproducible(const result_row *row) {
 }
 
 static bool is_peer(const cJSON *row) {
-    static const char *const peers[] = {"cub", "rocprim", "torch", "cupy", "numpy"};
-    for (size_t i = 0; i < COUNT_OF(peers); i++)
-        if (strcmp(peers[i], json_member_text(row, "strategy")) == 0)
+    const char *strategy = json_member_text(row, "strategy");
+    for (size_t i = 0; i < COUNT_OF(PEER_NAMES); i++)
+        if (strcmp(PEER_NAMES[i], strategy) == 0)
             return true;
     return cJSON_IsTrue(json_member(row, "peer"));
 }
@@ -103,84 +104,80 @@ static void read_measurements(result_row *row) {
     row->ceiling_fraction = json_member_number(json, "ceiling_fraction");
     double error = json_member_number(json, "error");
     row->error_share = error == 0 ? 0 : error / json_member_number(json, "bound");
+    row->registers = json_member_number(resources, "registers");
     row->spill_bytes = json_member_number(resources, "spill_bytes");
     row->occupancy = json_member_number(resources, "occupancy");
     row->bytes_moved = json_member_number(json_member(json, "counters"), "bytes_moved");
 }
 
+static char *printed_member(const cJSON *json, const char *name) {
+    const cJSON *member = json_member(json, name);
+    return member && member->child ? json_print(member) : text_copy("");
+}
+
+static void read_texts(result_row *row) {
+    const cJSON *json = row->json;
+    const char *backend = json_member_text(json, "backend"),
+               *device = json_member_text(json, "device"),
+               *replica = json_member_text(json, "replica"),
+               *strategy = json_member_text(json, "strategy");
+    char *constants = constants_text(json_member(json, "constants"));
+    char *constants_json = printed_member(json, "constants"),
+         *reproduce = printed_member(json, "reproduce");
+    /* Each is its pieces joined, up to the first NULL. */
+    const struct {
+        const char **text, *pieces[7];
+    } parts[] = {{&row->name, {json_member_text(json, "name")}},
+                 {&row->key, {json_member_text(json, "key")}},
+                 {&row->backend, {backend}},
+                 {&row->device, {device}},
+                 {&row->replica, {replica}},
+                 {&row->strategy, {strategy}},
+                 {&row->reason, {json_member_text(json, "reason")}},
+                 {&row->input_hash, {json_member_text(json, "input_hash")}},
+                 {&row->output_hash, {json_member_text(json, "output_hash")}},
+                 {&row->source, {json_member_text(json, "source")}},
+                 {&row->reproduce, {reproduce}},
+                 {&row->constants, {constants}},
+                 {&row->constants_json, {constants_json}},
+                 {&row->method, {strategy, *constants ? " " : NULL, constants}},
+                 {&row->kind, {backend, *device ? " (" : NULL, device, ")"}},
+                 {&row->place,
+                  {backend, *device || *replica ? " (" : NULL, device,
+                   *device && *replica ? "; " : "", replica, ")"}}};
+    size_t bytes = COUNT_OF(parts);
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        for (const char *const *piece = parts[i].pieces; *piece; piece++)
+            bytes += strlen(*piece);
+    char *end = row->texts = allocate(bytes, 1);
+    for (size_t i = 0; i < COUNT_OF(parts); i++, end++) {
+        *parts[i].text = end;
+        for (const char *const *piece = parts[i].pieces; *piece; piece++)
+            end = stpcpy(end, *piece);
+    }
+    free(constants);
+    free(constants_json);
+    free(reproduce);
+}
+
 result_row row_read(const cJSON *json) {
-    result_row row = {.json = json,
-                      .name = json_member_text(json, "name"),
-                      .key = json_member_text(json, "key"),
-                      .backend = json_member_text(json, "backend"),
-                      .device = json_member_text(json, "device"),
-                      .strategy = json_member_text(json, "strategy"),
-                      .reason = json_member_text(json, "reason"),
-                      .input_hash = json_member_text(json, "input_hash"),
-                      .output_hash = json_member_text(json, "output_hash"),
-                      .constants = constants_text(json_member(json, "constants")),
-                      .status = row_status_of(json),
-                      .peer = is_peer(json)};
+    result_row row = {.json = json, .status = row_status_of(json), .peer = is_peer(json)};
     if (row.status == ROW_STATUS_END)
         row.status = ROW_ERROR;
-    row.method = text_format("%s%s%s", row.strategy, *row.constants ? " " : "", row.constants);
-    row.place =
-        *row.device ? text_format("%s (%s)", row.backend, row.device) : text_copy(row.backend);
+    read_texts(&row);
     read_measurements(&row);
     return row;
 }
 
 void row_release(result_row *row) {
-    free(row->constants);
-    free(row->method);
-    free(row->place);
+    free(row->texts);
     free(row->id);
 }
 
-static void give_ids(result_set *set) {
-    labels seen = {0};
-    size_t *uses = allocate(set->count, sizeof *uses);
-    for (result_row *row = set->rows; row < set->rows + set->count; row++) {
-        size_t number =
-            labels_take(&seen, text_format("%s%s%s/%s/%s", row->name, *row->name ? "/" : "",
-                                           row->key, row->backend, row->method));
-        row->id = ++uses[number] == 1 ? text_copy(seen.texts[number])
-                                      : text_format("%s/%zu", seen.texts[number], uses[number]);
-    }
-    free(uses);
-    labels_free(&seen);
-}
-
-result_set results_view(const cJSON *document) {
-    const cJSON *list = json_member(document, "results"), *json;
-    result_set set = {.document = document,
-                      .rows = allocate(cJSON_GetArraySize(list), sizeof *set.rows)};
-    cJSON_ArrayForEach(json, list) {
-        set.rows[set.count++] = row_read(json);
-    }
-    give_ids(&set);
-    return set;
-}
-
-result_places results_places(const result_set *set) {
-    labels places = {0}, backends = {0}, backends_that_ran = {0};
-    for (const result_row *row = set->rows; row < set->rows + set->count; row++) {
-        labels_take(&backends, text_copy(row->backend));
-        if (row->status != ROW_SKIP) {
-            labels_take(&places, text_copy(row->place));
-            labels_take(&backends_that_ran, text_copy(row->backend));
-        }
-    }
-    result_places seen = {places, backends.count, places.count > backends_that_ran.count};
-    labels_free(&backends);
-    labels_free(&backends_that_ran);
-    return seen;
-}
-
-void results_free(result_set *set) {
-    for (size_t i = 0; i < set->count; i++)
-        row_release(&set->rows[i]);
-    free(set->rows);
-    cJSON_Delete(set->owned);
-    *set = (result_set){0};
+cJSON *row_to_json(const result_row *row) {
+    cJSON *json = or_exit(row->json ? cJSON_Duplicate(row->json, true)
+                                    : cJSON_ParseWithLength(row->record, row->record_bytes));
+    if (*row->source && !json_member(json, "source"))
+        cJSON_AddStringToObject(json, "source", row->source);
+    return json;
 }

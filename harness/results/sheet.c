@@ -1,6 +1,5 @@
 #include "results/sheet.h"
 
-#include "support/json.h"
 #include "support/memory.h"
 #include "support/units.h"
 
@@ -63,6 +62,7 @@ static const char *const CSV_FIELDS[] = {"name",
                                          "dropped_samples",
                                          "plan",
                                          "source",
+                                         "replica",
                                          NULL};
 
 static const table_column COLUMNS[] = {
@@ -84,7 +84,6 @@ static void add_row(sheet *page, const result_row *row, bool name_device) {
               row_status_names[row->status], excused ? " (peer)" : "");
 
     median_estimate time = row->time_ns;
-    double registers = json_member_number(json_member(row->json, "resources"), "registers");
     const char *texts[] = {row->name, row->key, name_device ? row->place : row->backend,
                            row->method};
     short_text numbers[] = {format_time(time.median),
@@ -93,34 +92,38 @@ static void add_row(sheet *page, const result_row *row, bool name_device) {
                             format_percent(row->ceiling_fraction),
                             format_number(row->error_share),
                             format_bytes(row->bytes_moved),
-                            registers >= 0 ? format_exact(registers) : (short_text){""},
+                            row->registers >= 0 ? format_exact(row->registers) : (short_text){""},
                             format_bytes(row->spill_bytes),
                             format_percent(row->occupancy)};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         table_add(rows, TONE_PLAIN, "%s", texts[i]);
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         table_add(rows, TONE_PLAIN, "%s", numbers[i].text);
-    table_add(rows, TONE_QUIET, "%s", json_member_text(row->json, "source"));
+    table_add(rows, TONE_QUIET, "%s", row->source);
     table_add(rows, TONE_PLAIN, "%s", row->reason);
+}
+
+static cJSON *make_record(const void *results, size_t index) {
+    return row_to_json(&((const result_set *)results)->rows[index]);
 }
 
 sheet sheet_of_results(const result_set *results) {
     sheet page = {.title = "reduce-bench",
                   .rows = {.columns = COLUMNS, .column_count = COUNT_OF(COLUMNS)},
                   .document = results->document,
-                  .records = json_member(results->document, "results"),
+                  .records = {"results", results->count, make_record, results},
                   .csv_fields = CSV_FIELDS,
                   .results = results};
     result_places seen = results_places(results);
-    for (size_t i = 0; i < seen.places.count; i++)
-        sheet_add_note(&page, text_format("On %s", seen.places.texts[i]));
-    labels_free(&seen.places);
+    for (size_t i = 0; i < seen.kinds.count; i++)
+        sheet_add_note(&page, text_format("On %s", seen.kinds.texts[i]));
+    labels_free(&seen.kinds);
     size_t counts[ROW_STATUS_END] = {0};
     for (row_status status = 0; status < ROW_STATUS_END; status++) {
         for (const result_row *row = results->rows; row < results->rows + results->count; row++) {
             if (row->status != status)
                 continue;
-            add_row(&page, row, seen.backend_has_several);
+            add_row(&page, row, seen.needed == ORIGIN_PLACE);
             counts[status]++;
             page.alarming |= status < ROW_PASS && !row->peer;
         }

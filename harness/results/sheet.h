@@ -12,6 +12,14 @@ typedef struct sheet_entry {
     char *message;     /* the sheet frees it */
 } sheet_entry;
 
+/* The items of a document's long list, made one at a time. */
+typedef struct record_list {
+    const char *name; /* of the member that they replace */
+    size_t count;
+    cJSON *(*make)(const void *source, size_t index); /* to delete */
+    const void *source;
+} record_list;
+
 typedef struct sheet {
     const char *title;
     char *headline;
@@ -22,7 +30,7 @@ typedef struct sheet {
     sheet_entry *entries;
 
     const cJSON *document;
-    const cJSON *records;          /* the document's list of rows */
+    record_list records;
     const char *const *csv_fields; /* "member" or "member.member" of a record; ends with NULL */
     const result_set *results;     /* NULL in a comparison */
 } sheet;

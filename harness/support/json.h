@@ -13,6 +13,28 @@ enum { JSON_MAX_DEPTH = 32 };
 warp_status json_parse(const char *text, size_t bytes, const char *source, cJSON **root);
 warp_status json_read_file(const char *path, size_t limit_bytes, cJSON **root);
 
+/* How to read a large document in little memory. */
+typedef struct json_rules {
+    const char *streamed_key; /* a list at the top level, whose items are parsed one at a time */
+    /* Unless 0, a longer list or object is refused with the message, before anything is parsed. */
+    size_t most_items;
+    const char *too_many_items;
+    const char *const *unlimited_keys; /* nothing under these is; ends with NULL */
+} json_rules;
+
+/* The items that are still to come. It borrows the text. */
+typedef struct json_stream {
+    const char *source, *text;
+    const char *item;     /* the text of the latest */
+    const char *at, *end; /* equal if none is left */
+} json_stream;
+
+/* As json_parse, but the streamed list is empty in `*root`. */
+warp_status json_open(const char *text, size_t bytes, const char *source, const json_rules *rules,
+                      cJSON **root, json_stream *items);
+/* `*item` is to delete, and NULL after the last. */
+warp_status json_next(json_stream *items, cJSON **item);
+
 /* One line of valid UTF-8, to free. Unlike cJSON's own printing, every number reads back as the
  * same double; non-finite ones become the strings "nan", "inf" and "-inf". */
 char *json_print(const cJSON *item);

@@ -1,5 +1,5 @@
 /* cJSON builds the tree. This file refuses what cJSON lets through, and says where and why. */
-#include "support/json.h"
+#include "support/json_scan.h"
 
 #include "support/file.h"
 #include "support/memory.h"
@@ -8,13 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char BLANKS[] = " \t\r\n";
-
+/* Places may lie in a copy of the text, from which `gap_bytes` were cut at `gap`. */
 typedef struct source_text {
     const char *name, *start;
+    const char *copy, *gap;
+    size_t gap_bytes;
 } source_text;
 
 static warp_status refuse(source_text source, const char *place, const char *cause) {
+    if (source.copy)
+        place = source.start + (place - source.copy) + (place < source.gap ? 0 : source.gap_bytes);
     size_t line = 1, column = 1;
     for (const char *at = source.start; at < place; at += text_first_character(at).bytes) {
         bool ends_line = *at == '\n' || (*at == '\r' && at[1] != '\n');
@@ -22,50 +25,6 @@ static warp_status refuse(source_text source, const char *place, const char *cau
         column = ends_line ? 1 : column + 1;
     }
     return warp_fail(WARP_INVALID_ARGUMENT, "%s:%zu:%zu: %s", source.name, line, column, cause);
-}
-
-/* Moves `*at` from a string's opening quote to its closing one, or to a fault, which it returns. */
-static const char *skip_string(const char **at) {
-    for (++*at; **at != '"';) {
-        character first = text_first_character(*at);
-        if (!first.valid)
-            return "this is not UTF-8; save the file as UTF-8";
-        if (strchr("\r\n", **at))
-            return "a string is not closed before the end of its line";
-        if ((unsigned char)**at < ' ')
-            return "a control character in a string must be escaped";
-        if (strncmp(*at, "\\u0000", strlen("\\u0000")) == 0)
-            return "a string cannot hold a NUL character";
-        if (**at == '\\' && !strchr("\"\\/bfnrtu", (*at)[1]))
-            return "unknown escape; a backslash is written \\\\";
-        *at += **at == '\\' && (*at)[1] ? 2 : first.bytes;
-    }
-    return NULL;
-}
-
-/* Leaves `*at` on the fault that it returns. */
-static const char *find_lexical_fault(const char **at) {
-    for (int depth = 0; **at; ++*at) {
-        char c = **at;
-        const char *fault = c == '"' ? skip_string(at) : NULL;
-        if (fault)
-            return fault;
-        depth += (c == '[' || c == '{') - (c == ']' || c == '}');
-        if (depth > JSON_MAX_DEPTH)
-            return "nested deeper than the limit of 32 levels";
-        if (c == '/' || c == '#')
-            return "JSON has no comments";
-        if ((c == 'N' && (*at)[1] == 'a') || (c == 'I' && (*at)[1] == 'n'))
-            return "JSON has no NaN or Infinity; write \"nan\", \"inf\" or \"-inf\"";
-        if (c == '\'')
-            return "JSON strings take double quotes";
-        if (c == ',') {
-            char next = (*at)[1 + strspn(*at + 1, BLANKS)];
-            if (next == ']' || next == '}')
-                return "JSON allows no trailing comma";
-        }
-    }
-    return NULL;
 }
 
 typedef struct key {
@@ -98,56 +57,99 @@ static key find_duplicate(const cJSON *item, size_t *keys_seen) {
     return duplicate;
 }
 
-static const char *place_of_key(const char *at, size_t ordinal) {
-    for (const char *latest_string = at;; at++) {
-        if (*at == '"') {
-            latest_string = at;
-            skip_string(&at);
-        } else if (*at == ':' && ordinal-- == 0) {
-            return latest_string;
-        }
-    }
+static warp_status refuse_syntax(source_text source, const char *place) {
+    place += strspn(place, JSON_BLANKS);
+    return refuse(source, place,
+                  *place ? "not valid JSON; look for a missing comma, colon, quote or bracket"
+                         : "the text ends before the JSON does; a bracket is missing");
 }
 
-static warp_status check_tree(source_text source, const cJSON *root, const char *end) {
-    end += strspn(end, BLANKS);
-    if (!root)
-        return refuse(source, end,
-                      *end ? "not valid JSON; look for a missing comma, colon, quote or bracket"
-                           : "the text ends before the JSON does");
-    if (*end)
-        return refuse(source, end, "trailing text after the end of the JSON");
-    key duplicate = find_duplicate(root, &(size_t){0});
+static warp_status check_keys(source_text source, const char *start, const cJSON *tree) {
+    key duplicate = find_duplicate(tree, &(size_t){0});
     if (!duplicate.name)
         return WARP_OK;
     char *cause = text_format("duplicate key \"%.200s\"", duplicate.name);
-    warp_status status = refuse(source, place_of_key(source.start, duplicate.ordinal), cause);
+    warp_status status = refuse(source, json_scan_to_key(start, duplicate.ordinal), cause);
     free(cause);
     return status;
 }
 
-warp_status json_parse(const char *text, size_t bytes, const char *source_name, cJSON **root) {
+/* Parses the value at `*at`, and moves past it and its blanks. `*last` is not part of it. */
+static warp_status parse_value(source_text source, const char **at, const char *last,
+                               cJSON **tree) {
+    const char *start = *at;
+    *tree = cJSON_ParseWithLengthOpts(start, (size_t)(last - start) + 1, at, false);
+    *at += strspn(*at, JSON_BLANKS);
+    return *tree ? check_keys(source, start, *tree) : refuse_syntax(source, *at);
+}
+
+static warp_status keep_if_ok(warp_status status, cJSON **tree) {
+    if (status != WARP_OK) {
+        cJSON_Delete(*tree);
+        *tree = NULL;
+    }
+    return status;
+}
+
+static warp_status parse_document(source_text source, const char *text, cJSON **root) {
+    WARP_TRY(parse_value(source, &text, text + strlen(text), root));
+    return *text ? refuse(source, text, "trailing text after the end of the JSON") : WARP_OK;
+}
+
+static warp_status parse_around_list(source_text source, json_outline outline, cJSON **root) {
+    int head_bytes = (int)(outline.list_start - source.start);
+    char *copy = text_format("%.*s%s", head_bytes, source.start, outline.list_end);
+    source.copy = copy;
+    source.gap = copy + head_bytes;
+    source.gap_bytes = (size_t)(outline.list_end - outline.list_start);
+    warp_status status = parse_document(source, copy, root);
+    free(copy);
+    return status;
+}
+
+warp_status json_open(const char *text, size_t bytes, const char *source_name,
+                      const json_rules *rules, cJSON **root, json_stream *items) {
     *root = NULL;
+    *items = (json_stream){0};
     if (strlen(text) != bytes)
         return warp_fail(WARP_INVALID_ARGUMENT,
                          "%s: has NUL bytes, so it is UTF-16 or not text; save it as UTF-8",
                          source_name);
     text = text_after_mark(text);
-    if (!text[strspn(text, BLANKS)])
+    if (!text[strspn(text, JSON_BLANKS)])
         return warp_fail(WARP_INVALID_ARGUMENT, "%s: is empty", source_name);
 
-    source_text source = {source_name, text};
-    const char *place = text;
-    const char *fault = find_lexical_fault(&place);
-    if (fault)
-        return refuse(source, place, fault);
-    cJSON *tree = cJSON_ParseWithOpts(text, &place, false);
-    warp_status status = check_tree(source, tree, place);
-    if (status == WARP_OK)
-        *root = tree;
-    else
-        cJSON_Delete(tree);
-    return status;
+    source_text source = {.name = source_name, .start = text};
+    json_outline outline = json_scan(text, rules);
+    if (outline.fault)
+        return refuse(source, outline.end, outline.fault);
+    if (!*outline.end) /* a file that was cut off is not worth parsing */
+        return refuse_syntax(source, outline.end);
+    if (!outline.list_start)
+        return keep_if_ok(parse_document(source, text, root), root);
+    *items = (json_stream){.source = source_name,
+                           .text = text,
+                           .at = outline.list_start + strspn(outline.list_start, JSON_BLANKS),
+                           .end = outline.list_end};
+    return keep_if_ok(parse_around_list(source, outline, root), root);
+}
+
+static warp_status parse_item(json_stream *items, cJSON **item) {
+    source_text source = {.name = items->source, .start = items->text};
+    if (items->item && *items->at != ',')
+        return refuse_syntax(source, items->at);
+    items->at += items->item != NULL;
+    items->item = items->at;
+    return parse_value(source, &items->at, items->end, item);
+}
+
+warp_status json_next(json_stream *items, cJSON **item) {
+    *item = NULL;
+    return items->at == items->end ? WARP_OK : keep_if_ok(parse_item(items, item), item);
+}
+
+warp_status json_parse(const char *text, size_t bytes, const char *source, cJSON **root) {
+    return json_open(text, bytes, source, &(json_rules){0}, root, &(json_stream){0});
 }
 
 warp_status json_read_file(const char *path, size_t limit_bytes, cJSON **root) {

@@ -7,19 +7,23 @@
 
 enum { WIDEST_COLUMN = 100, GAP_COLUMNS = 2 };
 
+/* Shared, since many cells of a long table are empty. */
+static char no_text[] = "";
+
 void table_add(table *rows, tone colour, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char *text = text_vformat(format, arguments);
     va_end(arguments);
     rows->cells = grow(rows->cells, rows->cell_count, sizeof *rows->cells);
-    rows->cells[rows->cell_count++] = (table_cell){text_printable(text), colour};
+    rows->cells[rows->cell_count++] = (table_cell){*text ? text_printable(text) : no_text, colour};
     free(text);
 }
 
 void table_free(table *rows) {
     for (size_t i = 0; i < rows->cell_count; i++)
-        free(rows->cells[i].text);
+        if (rows->cells[i].text != no_text)
+            free(rows->cells[i].text);
     free(rows->cells);
     rows->cells = NULL;
     rows->cell_count = 0;
@@ -52,7 +56,7 @@ static int column_width(const table *rows, size_t column) {
 }
 
 /* The titles if `cells` is NULL. Blanks wait for the next text, so that no line ends in them. */
-static void print_line(const table *rows, const table_cell *cells, const int *widths,
+static void print_line(const table *rows, const table_cell *cells, const int *widths, bool coloured,
                        FILE *stream) {
     int blanks = 0;
     for (size_t column = 0; column < rows->column_count; column++) {
@@ -64,8 +68,9 @@ static void print_line(const table *rows, const table_cell *cells, const int *wi
         bool numeric = rows->columns[column].numeric;
         blanks += numeric ? padding : 0;
         if (*text) {
-            fprintf(stream, "%*s", blanks, "");
-            terminal_print(stream, cells ? cells[column].colour : TONE_HEADING, "%s", text);
+            fprintf(stream, "%*s%s", blanks, "", coloured ? "" : text);
+            if (coloured)
+                terminal_print(stream, cells ? cells[column].colour : TONE_HEADING, "%s", text);
             blanks = 0;
         }
         blanks += GAP_COLUMNS + (numeric ? 0 : padding);
@@ -81,8 +86,9 @@ void table_print(const table *rows, FILE *stream) {
     for (size_t column = 0; column < rows->column_count; column++)
         widths[column] = in_use[column] ? column_width(rows, column) : 0;
     free(in_use);
-    print_line(rows, NULL, widths, stream);
+    bool coloured = terminal_is_interactive(stream);
+    print_line(rows, NULL, widths, coloured, stream);
     for (size_t row = 0; row < table_row_count(rows); row++)
-        print_line(rows, table_cell_at(rows, row, 0), widths, stream);
+        print_line(rows, table_cell_at(rows, row, 0), widths, coloured, stream);
     free(widths);
 }

@@ -140,7 +140,7 @@ static void judge_passes(pairing *pair, comparison_rules rules) {
         pair->excused = a->peer || b->peer;
         return;
     }
-    bool same_device = strcmp(a->place, b->place) == 0;
+    bool same_device = strcmp(a->kind, b->kind) == 0;
     pair->found = FOUND_SAME;
     pair->excused = b->peer || !(same_device || rules.gating);
     pair->speedup = ratio_with_interval(a->time_ns, b->time_ns);
@@ -150,7 +150,7 @@ static void judge_passes(pairing *pair, comparison_rules rules) {
     else if (!rules.gating)
         judge_speed(pair, rules.threshold);
     else if (!same_device)
-        pairing_set(pair, FOUND_ELSEWHERE, text_format("the baseline ran on %s", a->place));
+        pairing_set(pair, FOUND_ELSEWHERE, text_format("the baseline ran on %s", a->kind));
 }
 
 comparison compare_results(const result_set *a, const result_set *b, comparison_rules rules) {
@@ -165,6 +165,7 @@ comparison compare_results(const result_set *a, const result_set *b, comparison_
         else
             judge_statuses(pair, rules.gating);
     }
+    demand_same_bits(&outcome);
     return outcome;
 }
 

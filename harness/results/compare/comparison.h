@@ -72,5 +72,7 @@ bool pairing_both_ran(const pairing *pair);
 
 /* The first step of compare_results: fills in the pairings' `a`, `b` and `owed`. */
 void match_rows(comparison *outcome);
+/* The last: all rows of one reproducible problem must have the same output, matched or not. */
+void demand_same_bits(comparison *outcome);
 
 #endif

@@ -18,6 +18,8 @@ double comparison_geometric_mean(const comparison *outcome, size_t *count) {
 }
 
 const char *pairing_answers(const pairing *pair) {
+    if (pair->found == FOUND_DISAGREE)
+        return "differ";
     if (!pairing_both_ran(pair) || pair->a->status == ROW_ERROR || pair->b->status == ROW_ERROR)
         return "";
     bool both_pass = pair->a->status == ROW_PASS && pair->b->status == ROW_PASS;
@@ -48,19 +50,21 @@ static void add_side(cJSON *record, const char *name, const result_row *row, dou
     cJSON *side = cJSON_AddObjectToObject(record, name);
     add_text(side, "backend", row->backend);
     add_text(side, "device", row->device);
+    add_text(side, "replica", row->replica);
     add_text(side, "strategy", row->strategy);
     add_text(side, "status", row_status_names[row->status]);
     add_known(side, "time_ns", ns);
     add_known(side, "ceiling_fraction", ceiling_share(row, ns));
 }
 
-static cJSON *record_of(const pairing *pair) {
+static cJSON *make_record(const void *outcome, size_t index) {
+    const pairing *pair = &((const comparison *)outcome)->pairs[index];
     const result_row *row = pairing_row(pair);
     cJSON *record = cJSON_CreateObject();
     cJSON_AddStringToObject(record, "name", row->name);
     cJSON_AddStringToObject(record, "key", row->key);
     cJSON_AddItemToObject(record, "constants",
-                          cJSON_Duplicate(json_member(row->json, "constants"), true));
+                          cJSON_Parse(*row->constants_json ? row->constants_json : "{}"));
     cJSON_AddStringToObject(record, "verdict", finding_words[pair->found]);
     cJSON_AddNumberToObject(record, "exit_code", pairing_exit_code(pair));
     add_text(record, "answers", pairing_answers(pair));
@@ -89,8 +93,10 @@ cJSON *comparison_document(const comparison *outcome) {
                           cJSON_Duplicate(json_member(outcome->a->document, "environment"), true));
     cJSON_AddItemToObject(environment, "b",
                           cJSON_Duplicate(json_member(outcome->b->document, "environment"), true));
-    cJSON *records = cJSON_AddArrayToObject(document, "comparison");
-    for (size_t i = 0; i < outcome->count; i++)
-        cJSON_AddItemToArray(records, record_of(&outcome->pairs[i]));
+    cJSON_AddArrayToObject(document, "comparison");
     return document;
+}
+
+record_list comparison_records(const comparison *outcome) {
+    return (record_list){"comparison", outcome->count, make_record, outcome};
 }

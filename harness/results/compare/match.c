@@ -10,7 +10,7 @@
 typedef struct side {
     const result_row **rows; /* those that the rules select */
     size_t count;
-    labels backends, places; /* on which something ran; all of them if nothing did */
+    labels backends, kinds, places; /* on which something ran; all of them if nothing did */
     const result_row **partners;
 } side;
 
@@ -27,8 +27,9 @@ static side select_rows(const result_set *set, const char *strategy) {
     for (size_t i = 0; i < chosen.count; i++) {
         if (any_ran && chosen.rows[i]->status == ROW_SKIP)
             continue;
-        labels_take(&chosen.backends, text_copy(chosen.rows[i]->backend));
-        labels_take(&chosen.places, text_copy(chosen.rows[i]->place));
+        labels_add(&chosen.backends, chosen.rows[i]->backend);
+        labels_add(&chosen.kinds, chosen.rows[i]->kind);
+        labels_add(&chosen.places, chosen.rows[i]->place);
     }
     return chosen;
 }
@@ -37,11 +38,12 @@ static void side_free(side *rows) {
     free(rows->rows);
     free(rows->partners);
     labels_free(&rows->backends);
+    labels_free(&rows->kinds);
     labels_free(&rows->places);
 }
 
 typedef struct criteria {
-    bool strategy, backend, device, name;
+    bool strategy, backend, device, replica, name;
 } criteria;
 
 /* A backend that was skipped altogether always counts, so that its rows take no one's partner. */
@@ -50,9 +52,10 @@ static char *signature(const side *rows, size_t index, criteria on) {
     bool on_backend = on.backend || !labels_have(&rows->backends, row->backend);
     const char *method = on.strategy ? row->method : row->constants;
     const char *backend = on_backend ? row->backend : "", *device = on.device ? row->device : "";
-    return text_format("%zu %zu %zu %zu %s%s%s%s%s", strlen(row->key), strlen(method),
-                       strlen(backend), strlen(device), row->key, method, backend, device,
-                       on.name ? row->name : "");
+    const char *replica = on.replica ? row->replica : "";
+    return text_format("%zu %zu %zu %zu %zu %s%s%s%s%s%s", strlen(row->key), strlen(method),
+                       strlen(backend), strlen(device), strlen(replica), row->key, method, backend,
+                       device, replica, on.name ? row->name : "");
 }
 
 /* Pairs the free rows that have one signature, in file order. */
@@ -85,10 +88,32 @@ static void match_on(side *a, side *b, criteria on) {
     labels_free(&signatures);
 }
 
+static char *problem_on_kind(const result_row *row) {
+    return text_format("%zu %zu %s%s%s", strlen(row->key), strlen(row->method), row->key,
+                       row->method, row->kind);
+}
+
+/* A replica that B lacks owes nothing, where the same case has been matched on another. */
+static void excuse_absent_replicas(comparison *outcome, const side *b) {
+    labels matched = {0};
+    pairing *end = outcome->pairs + outcome->count;
+    for (const pairing *pair = outcome->pairs; pair < end; pair++)
+        if (pair->b && *pair->a->replica)
+            labels_take(&matched, problem_on_kind(pair->a));
+    for (pairing *pair = outcome->pairs; pair < end; pair++) {
+        if (pair->b || labels_have(&b->places, pair->a->place))
+            continue;
+        char *problem = problem_on_kind(pair->a);
+        pair->owed &= !labels_have(&matched, problem);
+        free(problem);
+    }
+    labels_free(&matched);
+}
+
 /* A whole backend that is gone from the same machine is owed too. */
 static bool is_owed(const comparison *outcome, const side *b, const result_row *row) {
     return (outcome->rules.gating || !outcome->rules.strategy_a) &&
-           (labels_have(&b->places, row->place) ||
+           (labels_have(&b->kinds, row->kind) ||
             (outcome->share_a_device && !labels_have(&b->backends, row->backend)));
 }
 
@@ -96,14 +121,15 @@ void match_rows(comparison *outcome) {
     side a = select_rows(outcome->a, outcome->rules.strategy_a);
     side b = select_rows(outcome->b, outcome->rules.strategy_b);
     outcome->left_out = outcome->a->count + outcome->b->count - a.count - b.count;
-    for (size_t i = 0; i < a.places.count; i++)
-        outcome->share_a_device |= labels_have(&b.places, a.places.texts[i]);
+    for (size_t i = 0; i < a.kinds.count; i++)
+        outcome->share_a_device |= labels_have(&b.kinds, a.kinds.texts[i]);
 
-    /* The device and the name only choose among rows that match anyway. */
+    /* The device, the replica and the name only choose among rows that match anyway. */
     criteria on = {.strategy = !outcome->rules.strategy_a,
                    .backend = a.backends.count > 1 || b.backends.count > 1};
-    for (int pass = 0; pass < 4; pass++) {
-        on.device = pass < 2;
+    for (int pass = 0; pass < 6; pass++) {
+        on.replica = pass < 2;
+        on.device = pass < 4;
         on.name = pass % 2 == 0;
         match_on(&a, &b, on);
     }
@@ -112,6 +138,7 @@ void match_rows(comparison *outcome) {
     for (size_t i = 0; i < a.count; i++)
         outcome->pairs[outcome->count++] =
             (pairing){.a = a.rows[i], .b = a.partners[i], .owed = is_owed(outcome, &b, a.rows[i])};
+    excuse_absent_replicas(outcome, &b);
     for (size_t i = 0; i < b.count; i++)
         if (!b.partners[i])
             outcome->pairs[outcome->count++] = (pairing){.b = b.rows[i]};

@@ -1,8 +1,6 @@
 /* A comparison as a sheet, for the terminal and for files. */
 #include "results/compare/present.h"
 
-#include "results/sheet.h"
-#include "support/json.h"
 #include "support/memory.h"
 #include "support/units.h"
 
@@ -14,16 +12,14 @@ static const char *const CSV_FIELDS[] = {
     "name",          "key",         "constants",          "verdict",   "exit_code", "answers",
     "speedup.value", "speedup.low", "speedup.high",       "a.backend", "a.device",  "a.strategy",
     "a.status",      "a.time_ns",   "a.ceiling_fraction", "b.backend", "b.device",  "b.strategy",
-    "b.status",      "b.time_ns",   "b.ceiling_fraction", "rounds",    "note",      NULL};
+    "b.status",      "b.time_ns",   "b.ceiling_fraction", "rounds",    "note",      "a.replica",
+    "b.replica",     NULL};
 
 static const table_column COLUMNS[] = {
     {"verdict", false},     {"name", false},     {"case", false},     {"backend", false},
     {"strategy", false},    {"A", true},         {"B", true},         {"speed-up", true},
     {"95% interval", true}, {"A ceiling", true}, {"B ceiling", true}, {"rounds", true},
     {"answers", false},     {"note", false}};
-
-/* How much of a row's origin the table must show to tell the rows apart. */
-typedef enum origin { ORIGIN_NONE, ORIGIN_BACKEND, ORIGIN_PLACE } origin;
 
 static row_status entry_status(const pairing *pair) {
     exit_code code = pairing_exit_code(pair);
@@ -86,13 +82,11 @@ static origin note_side(sheet *page, const char *side, const char *name, const r
     enum { MOST_PLACES_NAMED = 8 };
     result_places seen = results_places(set);
     char *note = text_format("%s: %s", side, name);
-    for (size_t i = 0; i < seen.places.count && i < MOST_PLACES_NAMED; i++)
-        text_append(&note, i ? " and " : ", on ", "%s", seen.places.texts[i]);
+    for (size_t i = 0; i < seen.kinds.count && i < MOST_PLACES_NAMED; i++)
+        text_append(&note, i ? " and " : ", on ", "%s", seen.kinds.texts[i]);
     sheet_add_note(page, note);
-    labels_free(&seen.places);
-    return seen.backend_has_several ? ORIGIN_PLACE
-           : seen.backend_count > 1 ? ORIGIN_BACKEND
-                                    : ORIGIN_NONE;
+    labels_free(&seen.kinds);
+    return seen.needed;
 }
 
 static void add_notes(sheet *page, const comparison *outcome) {
@@ -149,12 +143,12 @@ static void print_sheet(const sheet *page) {
 
 exit_code present_comparison(const comparison *outcome, presentation how) {
     exit_code code = comparison_exit_code(outcome);
-    cJSON *document = how.path_count ? comparison_document(outcome) : NULL;
+    cJSON *document = comparison_document(outcome);
     sheet page = {.title = outcome->rules.gating ? "reduce-bench gate" : "reduce-bench compare",
                   .alarming = code != EXIT_RIGHT,
                   .rows = {.columns = COLUMNS, .column_count = COUNT_OF(COLUMNS)},
                   .document = document,
-                  .records = json_member(document, "comparison"),
+                  .records = comparison_records(outcome),
                   .csv_fields = CSV_FIELDS};
     origin of_a = note_side(&page, "A", how.name_a, outcome->a);
     origin of_b = note_side(&page, "B", how.name_b, outcome->b);

@@ -2,6 +2,7 @@
 #define HARNESS_PRESENT_H
 
 #include "results/compare/comparison.h"
+#include "results/sheet.h"
 
 typedef struct presentation {
     const char *name_a, *name_b;
@@ -13,7 +14,9 @@ typedef struct presentation {
 /* Prints the table and its summary, writes the files, and gives the command's exit code. */
 exit_code present_comparison(const comparison *outcome, presentation how);
 
+/* Its list is left empty, for the records to fill. */
 cJSON *comparison_document(const comparison *outcome);
+record_list comparison_records(const comparison *outcome);
 /* Of the speed-ups; NaN if `*count` is 0. */
 double comparison_geometric_mean(const comparison *outcome, size_t *count);
 /* "agree", "differ", or "" where a side has no answer. */

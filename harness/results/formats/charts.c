@@ -2,7 +2,6 @@
 
 #include "results/formats/formats.h"
 #include "results/formats/plot.h"
-#include "support/json.h"
 #include "support/memory.h"
 #include "support/units.h"
 
@@ -24,7 +23,8 @@ typedef struct gallery {
     FILE *stream;
     mark *marks;
     size_t count;
-    labels series, places, problems;
+    labels series, problems;
+    labels places;    /* kinds of device: replicas share a panel and a ceiling */
     labels families;  /* problems that differ only in their lengths */
     double *ceilings; /* GB/s, for each place */
 } gallery;
@@ -46,19 +46,17 @@ static char *family_of(const char *key) {
 static void name_series(gallery *all) {
     labels backends = {0}, runs = {0}, runs_by_file = {0};
     for (const mark *at = all->marks; at < all->marks + all->count; at++) {
-        labels_take(&backends, text_copy(at->row->backend));
-        size_t run =
-            labels_take(&runs, text_format("%zu %zu %s", at->place, at->problem, at->row->method));
-        labels_take(&runs_by_file,
-                    text_format("%zu %s", run, json_member_text(at->row->json, "source")));
+        labels_add(&backends, at->row->backend);
+        size_t run = labels_take(&runs, text_format("%zu %zu %s %s", at->place, at->problem,
+                                                    at->row->method, at->row->replica));
+        labels_take(&runs_by_file, text_format("%zu %s", run, at->row->source));
     }
     for (mark *at = all->marks; at < all->marks + all->count; at++) {
         const result_row *row = at->row;
-        const char *where = all->places.count > backends.count ? row->place
-                            : backends.count > 1               ? row->backend
-                                                               : "";
-        const char *file =
-            runs_by_file.count > runs.count ? json_member_text(row->json, "source") : "";
+        const char *where = *row->replica || all->places.count > backends.count ? row->place
+                            : backends.count > 1                                ? row->backend
+                                                                                : "";
+        const char *file = runs_by_file.count > runs.count ? row->source : "";
         at->series = labels_take(&all->series, text_format("%s%s%s%s%s", where, *where ? " · " : "",
                                                            row->method, *file ? " · " : "", file));
     }
@@ -75,8 +73,8 @@ static void collect(gallery *all, const result_set *results) {
             continue;
         mark *added = &all->marks[all->count++];
         *added = (mark){.row = row,
-                        .place = labels_take(&all->places, text_copy(row->place)),
-                        .problem = labels_take(&all->problems, text_copy(row->key)),
+                        .place = labels_add(&all->places, row->kind),
+                        .problem = labels_add(&all->problems, row->key),
                         .family = labels_take(&all->families, family_of(row->key)),
                         .tip = text_format("%s\n%s, %s GB/s", row->id,
                                            format_time(row->time_ns.median).text,

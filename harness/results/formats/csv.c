@@ -47,11 +47,12 @@ static const cJSON *find_field(const cJSON *record, const char *field) {
 void write_csv(const sheet *page, FILE *stream) {
     for (const char *const *field = page->csv_fields; *field; field++)
         fprintf(stream, "%s%s", *field, field[1] ? "," : "\r\n");
-    const cJSON *record;
-    cJSON_ArrayForEach(record, page->records) {
+    for (size_t i = 0; i < page->records.count; i++) {
+        cJSON *record = page->records.make(page->records.source, i);
         for (const char *const *field = page->csv_fields; *field; field++) {
             print_value(stream, find_field(record, *field));
             fputs(field[1] ? "," : "\r\n", stream);
         }
+        cJSON_Delete(record);
     }
 }

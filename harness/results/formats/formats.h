@@ -11,8 +11,8 @@ void write_markdown(const sheet *page, FILE *stream);
 void write_junit(const sheet *page, FILE *stream);
 void write_html(const sheet *page, FILE *stream);
 
-/* An object, with a line for each member, and for each item of a member that is a list. */
-void print_json_document(FILE *stream, const cJSON *document);
+/* An object, with a line for each member, and for each record. */
+void print_json_document(FILE *stream, const cJSON *document, record_list records);
 
 /* Writes `markup`, with each "%s" replaced by the next argument as XML or HTML text, which is also
  * safe inside a quoted attribute. "%s" is the only conversion. */

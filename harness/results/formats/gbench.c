@@ -4,7 +4,9 @@
 #include "support/json.h"
 
 static void add_time(cJSON *entry, const result_row *row) {
-    int samples = cJSON_GetArraySize(json_member(json_member(row->json, "time_ns"), "samples"));
+    cJSON *json = row_to_json(row);
+    int samples = cJSON_GetArraySize(json_member(json_member(json, "time_ns"), "samples"));
+    cJSON_Delete(json);
     cJSON_AddNumberToObject(entry, "iterations", samples ? samples : 1);
     cJSON_AddNumberToObject(entry, "real_time", row->time_ns.median);
     cJSON_AddNumberToObject(entry, "cpu_time", row->time_ns.median);
@@ -14,7 +16,8 @@ static void add_time(cJSON *entry, const result_row *row) {
 }
 
 /* An entry with no time gets none, not zero, which tools would show as a great gain. */
-static cJSON *entry_of(const result_row *row) {
+static cJSON *make_entry(const void *results, size_t index) {
+    const result_row *row = &((const result_set *)results)->rows[index];
     cJSON *entry = cJSON_CreateObject();
     cJSON_AddStringToObject(entry, "name", row->id);
     cJSON_AddStringToObject(entry, "run_name", row->id);
@@ -41,9 +44,9 @@ void write_gbench(const sheet *page, FILE *stream) {
     cJSON_AddStringToObject(context, "date", json_member_text(environment, "date"));
     cJSON_AddStringToObject(context, "executable", "reduce-bench");
     cJSON_AddStringToObject(context, "version", json_member_text(environment, "version"));
-    cJSON *entries = cJSON_AddArrayToObject(document, "benchmarks");
-    for (size_t i = 0; i < page->results->count; i++)
-        cJSON_AddItemToArray(entries, entry_of(&page->results->rows[i]));
-    print_json_document(stream, document);
+    cJSON_AddArrayToObject(document, "benchmarks");
+    print_json_document(
+        stream, document,
+        (record_list){"benchmarks", page->results->count, make_entry, page->results});
     cJSON_Delete(document);
 }

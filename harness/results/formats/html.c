@@ -32,12 +32,8 @@ static void print_failure(const sheet_entry *entry, const table_cell *verdict, F
                  "<article class=%s><h3><span>%s</span> %s</h3><p>%s · %s · %s</p><pre>%s</pre>",
                  entry->status < ROW_PASS ? "bad" : "warning", verdict->text, row->name, row->key,
                  row->place, row->method, entry->message);
-    const cJSON *config = json_member(row->json, "reproduce");
-    if (config) {
-        char *text = json_print(config);
-        print_markup(stream, "<p>This config reproduces it:</p><pre>%s</pre>", text);
-        free(text);
-    }
+    if (*row->reproduce)
+        print_markup(stream, "<p>This config reproduces it:</p><pre>%s</pre>", row->reproduce);
     fputs("</article>\n", stream);
 }
 

@@ -1,15 +1,21 @@
 #include "results/gate/runs.h"
 
 #include "support/json.h"
+#include "support/text.h"
 
 #include <math.h>
 #include <regex.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
-/* By its first bytes, since some file systems mark every file as executable. */
+/* By its first bytes, since some file systems mark every file as executable. What is passed
+ * as data is never run. */
 static bool is_program(const char *path) {
+    struct stat about;
+    if (text_ends_with(path, ".json") || stat(path, &about) != 0 || !S_ISREG(about.st_mode))
+        return false;
     char start[4] = {0};
     FILE *stream = fopen(path, "rbe");
     if (!stream)
@@ -19,42 +25,43 @@ static bool is_program(const char *path) {
     return filled && (memcmp(start, "\177ELF", 4) == 0 || memcmp(start, "#!", 2) == 0);
 }
 
-static warp_status keep_matching(cJSON *rows, const char *filter) {
+static bool matches(const result_row *row, const void *pattern) {
+    return regexec(pattern, row->name, 0, NULL, 0) == 0 ||
+           regexec(pattern, row->key, 0, NULL, 0) == 0;
+}
+
+static warp_status keep_matching(result_set *stored, const char *filter) {
     regex_t pattern;
     if (regcomp(&pattern, filter, REG_EXTENDED | REG_NOSUB) != 0)
         return warp_fail(WARP_INVALID_ARGUMENT, "--filter: not a regular expression: %s", filter);
-    for (cJSON *row = rows->child, *next; row; row = next) {
-        next = row->next;
-        if (regexec(&pattern, json_member_text(row, "name"), 0, NULL, 0) != 0 &&
-            regexec(&pattern, json_member_text(row, "key"), 0, NULL, 0) != 0)
-            cJSON_Delete(cJSON_DetachItemViaPointer(rows, row));
-    }
+    results_keep(stored, matches, &pattern);
     regfree(&pattern);
     return WARP_OK;
 }
 
-static bool row_has(const cJSON *row, const char *field, const char *wanted) {
-    return strcasecmp(json_member_text(row, field), wanted) == 0;
+static bool has_backend(const result_row *row, const void *backend) {
+    return strcasecmp(row->backend, backend) == 0;
+}
+
+static bool has_strategy(const result_row *row, const void *strategy) {
+    return strcasecmp(row->strategy, strategy) == 0;
 }
 
 /* If no row has it, all stay, so that the comparison can say what is wrong. */
-static void keep_rows_with(cJSON *rows, const char *field, const char *wanted) {
+static void keep_rows_with(result_set *stored, row_test *has, const char *wanted) {
     bool any = false;
-    for (const cJSON *row = rows->child; row && wanted; row = row->next)
-        any |= row_has(row, field, wanted);
-    for (cJSON *row = rows->child, *next; row && any; row = next) {
-        next = row->next;
-        if (!row_has(row, field, wanted))
-            cJSON_Delete(cJSON_DetachItemViaPointer(rows, row));
-    }
+    for (size_t i = 0; wanted && i < stored->count; i++)
+        any |= has(&stored->rows[i], wanted);
+    if (any)
+        results_keep(stored, has, wanted);
 }
 
 /* The rows that these options leave out of a run are not missing from it. */
-static warp_status keep_selected(cJSON *rows, const tool_options *options) {
-    keep_rows_with(rows, "backend", options->backend);
+static warp_status keep_selected(result_set *stored, const tool_options *options) {
+    keep_rows_with(stored, has_backend, options->backend);
     if (!options->rules.strategy_a)
-        keep_rows_with(rows, "strategy", options->strategy);
-    return options->filter ? keep_matching(rows, options->filter) : WARP_OK;
+        keep_rows_with(stored, has_strategy, options->strategy);
+    return options->filter ? keep_matching(stored, options->filter) : WARP_OK;
 }
 
 warp_status baseline_open(const tool_options *options, contender current, contender *baseline,
@@ -65,24 +72,22 @@ warp_status baseline_open(const tool_options *options, contender current, conten
         baseline->program = path;
         return WARP_OK;
     }
-    cJSON *document;
-    WARP_TRY(json_read_file(path, RESULTS_LIMIT_BYTES, &document));
-    cJSON *rows = json_member(document, "results");
-    if (!rows && !json_member(document, "format")) {
-        cJSON_Delete(document);
+    warp_status status = results_read(path, stored);
+    if (status == WARP_UNSUPPORTED_FEATURE) {
         baseline->config = path;
         return WARP_OK;
     }
+    WARP_TRY(status);
     baseline->program = NULL;
-    if (rows && keep_selected(rows, options) != WARP_OK) {
-        cJSON_Delete(document);
-        return WARP_INVALID_ARGUMENT;
-    }
-    return results_adopt(document, path, stored);
+    return keep_selected(stored, options);
 }
 
 static const cJSON *devices_of(const result_set *set) {
     return json_member(json_member(set->document, "environment"), "devices");
+}
+
+static bool same_text(const cJSON *a, const cJSON *b, const char *member) {
+    return strcmp(json_member_text(a, member), json_member_text(b, member)) == 0;
 }
 
 double probe_drift(const result_set *then, const result_set *now) {
@@ -92,8 +97,8 @@ double probe_drift(const result_set *then, const result_set *now) {
         cJSON_ArrayForEach(current, devices_of(now)) {
             double ratio = json_member_number(old, "read_gb_per_s") /
                            json_member_number(current, "read_gb_per_s");
-            if (isfinite(ratio) &&
-                strcmp(json_member_text(old, "device"), json_member_text(current, "device")) == 0)
+            if (isfinite(ratio) && same_text(old, current, "device") &&
+                same_text(old, current, "replica"))
                 drift = fmax(drift, ratio - 1);
         }
     }

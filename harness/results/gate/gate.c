@@ -21,7 +21,8 @@ static const char HELP[] =
     "\n"
     "  --threshold PERCENT  the slowdown to tolerate, beyond noise (default 5)\n"
     "  --pair S:T           OLD's strategy S against this config's strategy T\n"
-    "  --backend B, --strategy S, --filter REGEX, --tuning FILE  as in a run, for both sides\n"
+    "  --backend B, --device N, --strategy S, --filter REGEX, --tuning FILE, --allow-code\n"
+    "                       as in a run, for both sides\n"
     "  --out FILE           also write .md, .html, .json, .csv or .xml (JUnit); repeatable\n"
     "\n"
     "Exit: 0 all is well; 1 a wrong answer, or a case is missing or no longer runs; 2 bad input;\n"
@@ -68,7 +69,7 @@ static void open_trials(gate *state) {
     for (pairing *pair = first->pairs; pair < first->pairs + first->count; pair++) {
         if (pair->found != FOUND_SAME || pair->excused || isnan(pair->speedup.median))
             continue;
-        size_t index = labels_take(&state->ids, text_copy(pair->a->id));
+        size_t index = labels_add(&state->ids, pair->a->id);
         state->pairs[index] = pair;
         state->trials[index].stored_sigma = log(pair->a->time_ns.high / pair->a->time_ns.low) / 4;
     }
@@ -259,7 +260,8 @@ static exit_code run_gate(const tool_options *options) {
 }
 
 exit_code command_gate(int argc, char **argv) {
-    static const char *const options[] = {"baseline", "threshold", "pair", "backend", "strategy",
-                                          "filter",   "tuning",    "out",  NULL};
+    static const char *const options[] = {"baseline",   "threshold", "pair",   "backend",
+                                          "strategy",   "device",    "filter", "tuning",
+                                          "allow-code", "out",       NULL};
     return tool_main(&(tool){HELP, options, run_gate}, argc, argv);
 }

@@ -14,7 +14,7 @@
 /* Processes differ by more than one process's samples do, so many short runs beat a few long. */
 static const char BRIEF_SECONDS[] = "0.03";
 
-enum { MOST_ARGUMENTS = 16, MOST_LOG_BYTES = 64 << 20, SHOWN_LOG_BYTES = 2000 };
+enum { MOST_ARGUMENTS = 24, MOST_LOG_BYTES = 64 << 20, SHOWN_LOG_BYTES = 2000 };
 
 static volatile sig_atomic_t running_child, ending_signal;
 
@@ -78,9 +78,12 @@ static exit_code run_in(const char *folder, contender side, const tool_options *
     size_t count = add_option(arguments, 2, "--out", results_path);
     count = add_option(arguments, count, "--backend", options->backend);
     count = add_option(arguments, count, "--strategy", options->strategy);
+    count = add_option(arguments, count, "--device", options->device);
     count = add_option(arguments, count, "--tuning", options->tuning);
     count = add_option(arguments, count, "--filter", filter);
     count = add_option(arguments, count, "--max-seconds", side.brief ? BRIEF_SECONDS : NULL);
+    if (options->allow_code)
+        arguments[count++] = "--allow-code";
     arguments[count] = side.brief ? "--no-ceiling" : NULL;
 
     int code = 0;
