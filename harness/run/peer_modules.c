@@ -1,9 +1,9 @@
 #include "run/peer_modules.h"
 
+#include "run/modules.h"
 #include "support/memory.h"
 
 #include <dlfcn.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -25,21 +25,29 @@ const peer_entry *peer_named(const char *strategy) {
     return NULL;
 }
 
-/* Beside libreduce, which an address inside it gives away. */
-static char *module_path(const peer_entry *peer) {
-    Dl_info library = {.dli_fname = ""};
-    dladdr(reduce_op_name(REDUCE_SUM), &library);
-    char *library_path = text_copy(library.dli_fname);
-    char *path = text_format("%s/libpeer_%s.so", dirname(library_path), peer->name);
-    free(library_path);
+static char *path_of(const peer_entry *peer) {
+    char *name = text_format("peer_%s", peer->name);
+    char *path = module_path(name);
+    free(name);
     return path;
 }
 
 bool peer_is_built(const peer_entry *peer) {
-    char *path = module_path(peer);
+    char *path = path_of(peer);
     bool built = access(path, F_OK) == 0;
     free(path);
     return built;
+}
+
+warp_status peer_load_path(const char *path, const peer_calls **calls) {
+    void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    *calls = module ? dlsym(module, PEER_SYMBOL) : NULL;
+    if (!*calls)
+        return warp_fail(WARP_SYSTEM_ERROR, "%s", dlerror());
+    const peer_calls *found = *calls;
+    if (!(found->create || found->create_with_constants) || !found->destroy)
+        return warp_fail(WARP_SYSTEM_ERROR, "%s: " PEER_SYMBOL " lacks create or destroy", path);
+    return WARP_OK;
 }
 
 warp_status peer_load(const peer_entry *peer, const warp_device *device, const peer_calls **calls) {
@@ -48,12 +56,11 @@ warp_status peer_load(const peer_entry *peer, const warp_device *device, const p
                          warp_backend_name(peer->backend));
     if (!peer_is_built(peer))
         return warp_fail(WARP_UNSUPPORTED_FEATURE, "this build has no %s module", peer->name);
-    char *path = module_path(peer);
-    void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    char *path = path_of(peer);
+    warp_status status = peer_load_path(path, calls);
     free(path);
-    *calls = module ? dlsym(module, PEER_SYMBOL) : NULL;
-    if (!*calls)
+    if (status != WARP_OK)
         return warp_fail(WARP_UNSUPPORTED_FEATURE, "the %s module does not load: %s", peer->name,
-                         dlerror());
+                         warp_error_message());
     return WARP_OK;
 }

@@ -17,5 +17,7 @@ bool peer_is_built(const peer_entry *peer);
 /* UNSUPPORTED_FEATURE, with the reason, if it is absent or not for this device. The module stays
  * loaded, since vendors' runtimes do not survive its unloading. */
 warp_status peer_load(const peer_entry *peer, const warp_device *device, const peer_calls **calls);
+/* Any library behind the same interface; it stays loaded too. */
+warp_status peer_load_path(const char *path, const peer_calls **calls);
 
 #endif

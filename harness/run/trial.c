@@ -7,8 +7,6 @@
 #include <sys/param.h>
 #include <warp_emulator.h>
 
-#pragma weak workbench_offsets
-
 /* Below this, what stays in a cache unwritten could lift a row above the memory's bandwidth. */
 enum { LARGE_CACHE_MULTIPLE = 4, MIN_LARGE_BYTES = 64 << 20 };
 
@@ -73,17 +71,19 @@ static subject callee_of(seat *place) {
     return callee;
 }
 
-/* Waits for the call, so that a fault is known to be this entrant's. */
 static warp_status execute_guarded(void *context, const void *input, void *const *outputs,
                                    warp_stream stream) {
     seat *place = context;
     const subject callee = callee_of(place);
     WARP_TRY(check_device(place->owner));
     begin_turn(place);
-    warp_status status = callee.execute(callee.context, input, outputs, stream);
-    if (status == WARP_OK)
-        status = warp_stream_wait(testbed_device(place->owner->bed), stream);
-    return after_turn(place->owner, status);
+    return after_turn(place->owner, callee.execute(callee.context, input, outputs, stream));
+}
+
+/* Follows each call, so that a fault is known to be this entrant's. */
+static warp_status wait_guarded(void *context, warp_stream stream) {
+    trial *run = ((seat *)context)->owner;
+    return after_turn(run, warp_stream_wait(testbed_device(run->bed), stream));
 }
 
 static void disqualify(trial *run, size_t index, warp_status status, const char *message) {
@@ -113,6 +113,7 @@ static warp_status count_one_execution(trial *run, size_t index) {
     WARP_TRY(warp_emulator_take_counters(device, &(warp_counters){0}));
     WARP_TRY(execute_guarded(&run->seats[index], workbench_input(run->work),
                              workbench_outputs(run->work), testbed_stream(run->bed)));
+    WARP_TRY(wait_guarded(&run->seats[index], testbed_stream(run->bed)));
     return row_add_counters(run->seats[index].who->row, device);
 }
 
@@ -213,11 +214,12 @@ static bool shows_bandwidth(const trial *run, const verdict *checked) {
 static warp_status conclude(const trial *run, size_t index) {
     const seat *place = &run->seats[index];
     const verdict *checked = &run->verdicts[index];
+    const bench_case *bench = place->who->bench ? place->who->bench : run->bench;
     cJSON *row = place->who->row;
     if (run->statuses[index] != WARP_OK)
-        return testbed_conclude_failure(run->bed, run->bench, row, run->statuses[index],
+        return testbed_conclude_failure(run->bed, bench, row, run->statuses[index],
                                         checked->reason);
-    row_conclude(row, run->bench, checked->passed ? ROW_PASS : ROW_FAIL, checked->reason);
+    row_conclude(row, bench, checked->passed ? ROW_PASS : ROW_FAIL, checked->reason);
     if (!checked->passed || !place->timed)
         return WARP_OK;
     double median_ns = row_add_time(row, place->timed);
@@ -254,6 +256,7 @@ warp_status trial_run(testbed *bed, const bench_case *bench, const entrant *entr
         run.seats[i] = (seat){.owner = &run, .who = &entrants[i]};
         run.guarded[i] = entrants[i].callee;
         run.guarded[i].execute = execute_guarded;
+        run.guarded[i].wait = wait_guarded;
         run.guarded[i].context = &run.seats[i];
     }
     warp_status status = examine_and_conclude(&run);

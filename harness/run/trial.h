@@ -10,6 +10,8 @@ typedef warp_status segments_call(void *context, const void *input, const int64_
 typedef struct entrant {
     subject callee;
     segments_call *execute_segments; /* takes the place of callee.execute in a segmented case */
+    /* Optional: its own case, where that has other constants or another kernel than the trial's. */
+    const bench_case *bench;
     cJSON *row;                      /* from row_create; trial_run concludes it */
     const char *const *output_paths; /* NULL, or a .npy path for each op */
     /* Optional: called before each checked call and each sample, never inside a measured time. */

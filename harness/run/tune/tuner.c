@@ -109,15 +109,9 @@ static warp_status examine_field(const tuner *self, candidate *field, entrant *e
     return trial_run(self->bed, self->untuned->bench, entrants, entrant_count);
 }
 
-/* The trial knows only the case, so a reproducer gets the candidate's constants here. */
 static median_estimate collect(const tuner *self, const task *job) {
-    if (json_member(job->row, "reproduce")) {
-        cJSON_ReplaceItemInObject(
-            job->row, "reproduce",
-            case_to_config(job->bench, json_member_text(job->row, "backend"), job->strategy));
-        if (job != self->tasks)
-            cJSON_AddItemToArray(self->rejected, cJSON_Duplicate(job->row, true));
-    }
+    if (json_member(job->row, "reproduce") && job != self->tasks)
+        cJSON_AddItemToArray(self->rejected, cJSON_Duplicate(job->row, true));
     const cJSON *time = json_member(job->row, "time_ns");
     return (median_estimate){json_member_number(time, "median"), json_member_number(time, "low"),
                              json_member_number(time, "high")};

@@ -1,111 +1,18 @@
 #include "run/worker/task.h"
 
-#include "primitives/primitives.h"
+#include "run/worker/callees.h"
 #include "support/memory.h"
 
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
-static warp_status execute_ours(void *plan, const void *input, void *const *outputs,
-                                warp_stream stream) {
-    return reduce_execute(plan, input, outputs, stream);
-}
-
-static warp_status execute_our_segments(void *plan, const void *input, const int64_t *offsets,
-                                        void *const *outputs, warp_stream stream) {
-    return reduce_execute_segments(plan, input, offsets, outputs, stream);
-}
-
-static void destroy_ours(void *plan) {
-    reduce_plan_destroy(plan);
-}
-
-/* The host's compiler reports no registers, and a cpu launch has no occupancy. */
-static bool has_resources(const warp_device *device) {
-    warp_backend backend = warp_device_describe(device)->backend;
-    return backend == WARP_CUDA || backend == WARP_HIP;
-}
-
-static warp_status plan_ours(task *job, warp_device *device) {
-    const reduce_options options = {.strategy = job->strategy,
-                                    .constants = job->bench->constants,
-                                    .constant_count = job->bench->constant_count,
-                                    .tuning = job->tuning};
-    reduce_plan *plan;
-    WARP_TRY(reduce_plan_create(device, &job->bench->problem, &options, &plan));
-    const reduce_plan_info *info = reduce_plan_describe(plan);
-    job->callee = (subject){.execute = execute_ours,
-                            .context = plan,
-                            .repeatable = info->repeatable,
-                            .extra_chain = info->extra_chain};
-    job->execute_segments = execute_our_segments;
-    job->destroy = destroy_ours;
-    cJSON_AddStringToObject(job->row, "plan", info->description);
-    cJSON_AddStringToObject(job->row, "chosen_strategy", info->strategy);
-    for (int i = 0; has_resources(device) && i < info->launch_count; i++)
-        WARP_TRY(
-            row_add_resources(job->row, device, info->launches[i].kernel, info->launches[i].shape));
-    return WARP_OK;
-}
-
-static warp_status plan_peer(task *job, const peer_entry *peer, warp_device *device) {
-    const peer_calls *calls;
-    WARP_TRY(peer_load(peer, device, &calls));
-    if (job->bench->problem.segmented && !calls->execute_segments)
-        return warp_fail(WARP_UNSUPPORTED_FEATURE, "%s takes no segments", job->strategy);
-    void *plan;
-    peer_plan_info info = {0};
-    WARP_TRY(calls->create(device, &job->bench->problem, &plan, &info));
-    job->callee = (subject){.execute = calls->execute,
-                            .context = plan,
-                            .repeatable = info.repeatable,
-                            .extra_chain = info.extra_chain,
-                            .ordinary_values_only = true};
-    job->execute_segments = calls->execute_segments;
-    job->destroy = calls->destroy;
-    cJSON_AddStringToObject(job->row, "plan", info.description);
-    return WARP_OK;
-}
-
-static void destroy_primitive(void *primitive) {
-    primitive_bench_destroy(primitive);
-}
-
-static warp_status plan_primitive(task *job, warp_device *device) {
-    if (strcmp(job->strategy, "auto") != 0)
-        return warp_fail(WARP_UNSUPPORTED_FEATURE, "a primitive has no strategies");
-    primitive_bench *primitive;
-    WARP_TRY(primitive_bench_create(device, job->bench, &primitive));
-    job->callee = (subject){.context = primitive};
-    job->destroy = destroy_primitive;
-    if (!has_resources(device))
-        return WARP_OK;
-    const warp_kernel *kernel = primitive_bench_kernel(primitive);
-    warp_launch_shape shape;
-    WARP_TRY(warp_kernel_best_shape(kernel, &(warp_launch_limits){0}, &shape));
-    return row_add_resources(job->row, device, kernel, shape);
-}
-
 static void plan(task *job, warp_device *device) {
-    const peer_entry *peer = peer_named(job->strategy);
-    if (job->bench->primitive)
-        job->status = plan_primitive(job, device);
-    else
-        job->status = peer ? plan_peer(job, peer, device) : plan_ours(job, device);
+    job->status = callee_plan(job, device);
     if (job->status != WARP_OK)
         job->failure = text_copy(warp_error_message());
-}
-
-/* A peer may time its library's calls to choose one, so it is planned later, on a quiet device. A
- * failure here will show again then. */
-static void compile_peer(const task *job, const peer_entry *peer, warp_device *device) {
-    const peer_calls *calls;
-    if (!job->bench->primitive && peer_load(peer, device, &calls) == WARP_OK && calls->compile)
-        calls->compile(device, &job->bench->problem);
 }
 
 typedef struct backlog {
@@ -115,14 +22,14 @@ typedef struct backlog {
     warp_device *device;
 } backlog;
 
+/* A library may time its calls to choose one, so it is planned later, on a quiet device. */
 static void *plan_backlog(void *context) {
     backlog *work = context;
     for (size_t i; (i = work->next++) < work->count;) {
         task *job = &work->tasks[i];
         pulse_beat(job->shared, NO_JOB, fmax(job->limit_s, SETUP_LIMIT_S));
-        const peer_entry *peer = peer_named(job->strategy);
-        if (peer)
-            compile_peer(job, peer, work->device);
+        if (callee_is_library(job))
+            callee_compile_ahead(job, work->device);
         else
             plan(job, work->device);
     }
@@ -155,7 +62,7 @@ warp_status tasks_plan(task *tasks, size_t count, const testbed *bed, size_t thr
         WARP_TRY(testbed_health(bed));
     }
     for (task *job = tasks; job < tasks + count; job++) {
-        if (threads > 1 && !peer_named(job->strategy))
+        if (threads > 1 && !callee_is_library(job))
             continue;
         announce(job, fmax(job->limit_s, SETUP_LIMIT_S));
         plan(job, testbed_device(bed));
@@ -167,6 +74,7 @@ warp_status tasks_plan(task *tasks, size_t count, const testbed *bed, size_t thr
 entrant task_entrant(task *job) {
     return (entrant){.callee = job->callee,
                      .execute_segments = job->execute_segments,
+                     .bench = job->bench,
                      .row = job->row,
                      .on_turn = task_begin_turn,
                      .context = job};

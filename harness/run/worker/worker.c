@@ -4,6 +4,7 @@
 #include "run/cli/options.h"
 #include "run/trial.h"
 #include "run/tune/tuner.h"
+#include "run/worker/callees.h"
 #include "run/worker/output_paths.h"
 #include "run/worker/primitive_trial.h"
 #include "support/json.h"
@@ -119,14 +120,20 @@ static void end_if_lost(const worker *self, warp_status status) {
     _exit(EXIT_COULD_NOT_RUN);
 }
 
+/* The same statuses from someone else's code are that code's own error. */
+static bool is_bad_input(const task *job) {
+    return !job->bench->kernel && !callee_is_library(job) &&
+           (job->status == WARP_INVALID_ARGUMENT || job->status == WARP_INVALID_SPEC_ID ||
+            job->status == WARP_INVALID_VALUE);
+}
+
 static void deliver(const worker *self, task *job) {
     task_begin_turn(job);
     task_release(job);
     cJSON *message = cJSON_CreateObject();
     cJSON_AddNumberToObject(message, "job", job->place);
     cJSON_AddItemToObject(message, "row", job->row);
-    if (job->status == WARP_INVALID_ARGUMENT || job->status == WARP_INVALID_SPEC_ID ||
-        job->status == WARP_INVALID_VALUE)
+    if (is_bad_input(job))
         cJSON_AddTrueToObject(message, "refused");
     channel_send(&self->link, message);
 }
