@@ -26,10 +26,13 @@ void entrant_hear(entrant who, const char *data_name, const judgement *total,
     free(description);
 }
 
+/* The check's passes over the probes. All but the first take only the primary ones. */
+typedef enum pass { FIRST_PASS, AFTER_TIMING, OTHER_OFFSETS } pass;
+
 /* One data set. */
 typedef struct trial {
     const probe *design; /* NULL: the case's own data */
-    bool after_timing;
+    pass when;
     char name[128];
     /* Outputs with the same bits deserve the same judgement, which spares most of them. */
     bool has_precedent;
@@ -42,15 +45,16 @@ static const judgement *judge_outputs(workbench *work, trial *set, const subject
                                       uint64_t hash) {
     if (set->has_precedent && set->precedent_hash == hash &&
         set->precedent_author.extra_chain == author->extra_chain &&
+        set->precedent_author.foreign == author->foreign &&
         set->precedent_author.ordinary_values_only == author->ordinary_values_only)
         return &set->precedent;
-    exhibit shown = {work->bench, author, work->host_outputs,
+    exhibit shown = {&work->answers, author, work->host_outputs,
                      set->design ? set->design->exact : (exactness){0},
                      set->design ? NULL : work->bench->expect};
     set->has_precedent = true;
     set->precedent_hash = hash;
     set->precedent_author = *author;
-    set->precedent = judge_all(&shown, &work->answers);
+    set->precedent = judge_all(&shown);
     return &set->precedent;
 }
 
@@ -99,7 +103,7 @@ static warp_status try_together(workbench *work, trial *set, entrant_list field,
         if (takes_part(set, field.items[i]))
             WARP_TRY((set->design ? run_and_judge : try_own_data)(work, set, field.items[i]));
     if (set->design)
-        WARP_TRY(hunt(work, set->design, set->name, field, set->after_timing));
+        WARP_TRY(hunt(work, set->design, set->name, field, set->when != FIRST_PASS));
     return workbench_input_is_intact(work, intact);
 }
 
@@ -116,18 +120,20 @@ static warp_status try_apart(workbench *work, trial *set, entrant_list field,
         WARP_TRY(try_together(work, set, (entrant_list){&who, 1}, &intact));
         if (!intact && *who.status == WARP_OK) {
             who.outcome->passed = true;
-            entrant_fail(who, set->name, "it changed its input, or the memory around it");
+            entrant_fail(who, set->name, "it changed its input%s, or the memory around it",
+                         work->cuts ? " or its offsets" : "");
         }
     }
     return workbench_install(work, set->design);
 }
 
-static warp_status try_data_set(workbench *work, const probe *design, bool after_timing,
+static warp_status try_data_set(workbench *work, const probe *design, pass when,
                                 entrant_list field) {
-    trial set = {design, after_timing, .name = "the case's data"};
+    trial set = {design, when, .name = "the case's data"};
     if (design)
-        snprintf(set.name, sizeof set.name, "the %sprobe \"%s\"",
-                 after_timing ? "after-timing " : "", design->name);
+        snprintf(set.name, sizeof set.name, "the %sprobe \"%s\"%s",
+                 when == AFTER_TIMING ? "after-timing " : "", design->name,
+                 when == OTHER_OFFSETS ? " with other offsets at the same address" : "");
     verdict *earlier = allocate(field.count, sizeof *earlier);
     bool wanted = false, intact = true;
     for (size_t i = 0; i < field.count; i++) {
@@ -141,6 +147,26 @@ static warp_status try_data_set(workbench *work, const probe *design, bool after
     return status;
 }
 
+static warp_status try_probes(workbench *work, pass when, entrant_list field) {
+    probe_list probes = probes_for(work->bench, (int)when);
+    warp_status status = WARP_OK;
+    for (size_t i = 0; status == WARP_OK && i < probes.count; i++)
+        if (when == FIRST_PASS || probes.items[i].primary)
+            status = try_data_set(work, &probes.items[i], when, field);
+    free(probes.items);
+    return status;
+}
+
+static warp_status try_before_timing(workbench *work, entrant_list field) {
+    WARP_TRY(try_probes(work, FIRST_PASS, field));
+    if (work->cuts) {
+        workbench_cut(work, true);
+        WARP_TRY(try_probes(work, OTHER_OFFSETS, field));
+        workbench_cut(work, false);
+    }
+    return try_data_set(work, NULL, FIRST_PASS, field);
+}
+
 static warp_status try_all(workbench *work, bool after_timing, const subject *subjects,
                            size_t count, verdict *verdicts, warp_status *statuses) {
     entrant *entrants = allocate(count, sizeof *entrants);
@@ -150,14 +176,8 @@ static warp_status try_all(workbench *work, bool after_timing, const subject *su
             statuses[i] = WARP_OK;
     }
     entrant_list field = {entrants, count};
-    probe_list probes = probes_for(work->bench, after_timing);
-    warp_status status = WARP_OK;
-    for (size_t i = 0; status == WARP_OK && i < probes.count; i++)
-        if (!after_timing || probes.items[i].primary)
-            status = try_data_set(work, &probes.items[i], after_timing, field);
-    if (status == WARP_OK && !after_timing)
-        status = try_data_set(work, NULL, false, field);
-    free(probes.items);
+    warp_status status =
+        after_timing ? try_probes(work, AFTER_TIMING, field) : try_before_timing(work, field);
     free(entrants);
     return status;
 }
@@ -173,7 +193,7 @@ warp_status check_before_timing(workbench *work, const subject *subjects, size_t
         any_ran |= statuses[i] == WARP_OK;
     if (!any_ran)
         return WARP_OK;
-    uint64_t hash = buffer_hash(&work->input, (span){0, work->input.count});
+    uint64_t hash = workbench_input_hash(work);
     nonfinite_survey found = storage_survey(work->bench, work->input.on_host);
     for (size_t i = 0; i < count; i++) {
         verdicts[i].input_hash = hash;

@@ -16,14 +16,19 @@ typedef struct hunt_budget {
     int64_t places, whole_row, elements;
 } hunt_budget;
 
+/* Rows of one length share out the columns to try. Each ragged row tries all of its own. */
+static int64_t sharers(const layout *matrix) {
+    return matrix->cuts ? 1 : matrix->rows.count;
+}
+
 static int64_t rounds_for(const workbench *work) {
     hunt_budget budget = warp_device_supports(work->device, WARP_FEATURE_TIMING)
                              ? (hunt_budget){256, 2048, INT64_C(1) << 30}
                              : (hunt_budget){32, 32, INT64_C(1) << 21};
     const layout *matrix = &work->answers.matrix;
-    int64_t length = matrix->columns.count;
+    int64_t length = layout_longest_row(matrix);
     int64_t wanted =
-        divide_up(length <= budget.whole_row ? length : budget.places, matrix->rows.count);
+        divide_up(length <= budget.whole_row ? length : budget.places, sharers(matrix));
     return END_ROUNDS + lesser(wanted, greater(budget.elements / matrix->all.count, LEAST_ROUNDS));
 }
 
@@ -32,10 +37,11 @@ static int64_t rounds_for(const workbench *work) {
  * from the end on every scale, where the loops over remainders work. */
 static int64_t column_for(int64_t round, int64_t rounds, int64_t row, const layout *matrix,
                           uint64_t key) {
-    int64_t length = matrix->columns.count, turn = (round - END_ROUNDS) * matrix->rows.count + row;
-    if (round < END_ROUNDS)
+    int64_t length = layout_row_length(matrix, row);
+    int64_t turn = (round - END_ROUNDS) * sharers(matrix) + row % sharers(matrix);
+    if (round < END_ROUNDS || length < 2)
         return round == 0 ? length - 1 : 0;
-    if ((rounds - END_ROUNDS) * matrix->rows.count >= length)
+    if ((rounds - END_ROUNDS) * sharers(matrix) >= length)
         return turn % length;
     if (turn < SEAM_COUNT)
         return seam_column(turn, length);
@@ -60,6 +66,8 @@ static warp_status swap_needles(workbench *work, needles *placed) {
     const layout *matrix = &work->answers.matrix;
     const buffer *input = &work->input;
     for (int64_t row = 0; row < matrix->rows.count; row++) {
+        if (layout_row_length(matrix, row) == 0)
+            continue;
         int64_t at = layout_locate(matrix, row, placed->columns[row]);
         element_bits taken = element_load(input->on_host, at, input->format->bytes);
         element_store(input->on_host, at, input->format->bytes, placed->held[row]);
@@ -74,23 +82,24 @@ static bool decides(const needles *placed, const question *asked) {
     return goal_of(asked) == placed->wanted && (placed->wanted != GOAL_NONE || takes_nan);
 }
 
-/* The needle beats all the rest, so the row's answer is that of the needle alone. */
+/* The needle beats all the rest, so the row's first output is that of the needle alone. */
 static judgement judge_needles(const workbench *work, const subject *author,
                                const needles *placed) {
+    const oracle *answers = &work->answers;
     const int64_t no_step = 0;
-    exhibit shown = {work->bench, author, work->host_outputs, .expect = NULL};
+    exhibit shown = {answers, author, work->host_outputs, .expect = NULL};
     judgement total = judgement_empty();
-    for (int op = 0; op < work->answers.op_count; op++) {
-        const question *asked = &work->answers.questions[op];
-        if (!decides(placed, asked))
-            continue;
-        for (int64_t row = 0; row < work->answers.matrix.rows.count; row++) {
-            summary alone;
-            rule_for(asked)->summarise(
-                asked, &(sample){&placed->needle, 1, placed->columns[row], &no_step}, &alone);
-            judge_rows(&shown, op, row, &no_step, &alone, 1, &total);
+    summary *alone = allocate((size_t)answers->row_width, sizeof *alone);
+    for (int op = 0; op < answers->op_count; op++) {
+        const question *asked = &answers->questions[op];
+        for (int64_t row = 0; decides(placed, asked) && row < answers->matrix.rows.count; row++) {
+            sample needle = {&placed->needle, layout_row_length(&answers->matrix, row) > 0,
+                             placed->columns[row], &no_step};
+            rule_for(asked)->summarise(asked, &needle, &alone[answers->starts[op]]);
+            judge_rows(&shown, op, &(row_batch){row, &no_step, 1, alone}, 1, &total);
         }
     }
+    free(alone);
     return total;
 }
 
@@ -103,9 +112,10 @@ static warp_status try_needles(workbench *work, const needles *placed, entrant w
         return WARP_OK;
     judgement total = judge_needles(work, who.runner, placed);
     if (total.wrong_count) {
-        char *name =
-            text_format("%s with %s at index %" PRId64, placed->probe_name,
-                        is_nan ? "a NaN" : "one extreme", placed->columns[total.first_wrong.row]);
+        const finding *wrong = &total.first_wrong;
+        int64_t row = wrong->output / work->answers.questions[wrong->op_index].places;
+        char *name = text_format("%s with %s at index %" PRId64, placed->probe_name,
+                                 is_nan ? "a NaN" : "one extreme", placed->columns[row]);
         entrant_hear(who, name, &total, work->bench);
         free(name);
     }
@@ -133,7 +143,7 @@ warp_status hunt(workbench *work, const probe *design, const char *name, entrant
     const element_format *format = work->input.format;
     if (design->thin && !brief) {
         needles nans = {name, GOAL_NONE, .needle = element_of_double(format, NAN)};
-        int64_t rounds = divide_up(SEAM_COUNT, work->answers.matrix.rows.count);
+        int64_t rounds = divide_up(SEAM_COUNT, sharers(&work->answers.matrix));
         return move_needles(work, &nans, design->key, (span){END_ROUNDS, END_ROUNDS + rounds},
                             field);
     }

@@ -17,11 +17,12 @@ measure measure_output(const element_format *result, const reference *answer, el
 /* One output, and what became of it. */
 typedef struct finding {
     int op_index;
-    int64_t row; /* -1: there is no such output */
+    int64_t output; /* -1: there is none */
     element_bits got;
     number wanted;
     bool against_expect; /* `wanted` is the config's, and the oracle has no objection */
     measure size;
+    bool repeated; /* an index that an earlier place of its row has too */
 } finding;
 
 typedef struct judgement {
@@ -33,7 +34,7 @@ typedef struct judgement {
 
 /* What to judge. */
 typedef struct exhibit {
-    const bench_case *bench;
+    const oracle *answers;
     const subject *author;
     void *const *outputs; /* on the host */
     exactness exact;
@@ -41,12 +42,13 @@ typedef struct exhibit {
 } exhibit;
 
 judgement judgement_empty(void);
-/* Adds `count` rows of one op to `total`, which other threads may be adding to. */
-void judge_rows(const exhibit *shown, int op_index, int64_t first_row, const int64_t *row_steps,
-                const summary *summaries, int count, judgement *total);
-judgement judge_all(const exhibit *shown, const oracle *answers);
+/* Adds the first `places` outputs of one op's rows to `total`, which other threads may be adding
+ * to. */
+void judge_rows(const exhibit *shown, int op_index, const row_batch *rows, int places,
+                judgement *total);
+judgement judge_all(const exhibit *shown);
 
-/* "sum[3, 4] is 7, not 8 (...)", to free. */
+/* "sum[3] is 7, but should be 8...", to free. */
 char *judgement_describe(const judgement *total, const bench_case *bench);
 
 #endif

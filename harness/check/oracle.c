@@ -7,16 +7,20 @@
 enum {
     WANTED_TASKS = 64, /* with fewer tiles of rows than this, long rows are cut into slices */
     TILES_PER_TASK = 16,
+    RAGGED_TILES_PER_TASK = 64,
     LONGEST_CHAIN = 32 /* merges in a row; longer ranges are halved */
 };
 
 oracle oracle_create(const bench_case *bench, size_t budget_bytes) {
     oracle answers = {.matrix = layout_of(bench), .op_count = bench->problem.op_count};
-    for (int op = 0; op < answers.op_count; op++)
+    for (int op = 0; op < answers.op_count; op++) {
         answers.questions[op] = question_of(bench, op, 0);
-    size_t row_bytes = (size_t)answers.op_count * sizeof(summary);
+        answers.starts[op] = answers.row_width;
+        answers.row_width += answers.questions[op].places;
+    }
+    size_t row_bytes = (size_t)answers.row_width * sizeof(summary);
     size_t rows = (size_t)answers.matrix.rows.count;
-    if (rows <= budget_bytes / row_bytes || rows <= TILE_MAX_ROWS)
+    if (!answers.matrix.cuts && (rows <= budget_bytes / row_bytes || rows <= TILE_MAX_ROWS))
         answers.kept = allocate(rows + (size_t)answers.matrix.tile_rows, row_bytes);
     return answers;
 }
@@ -25,23 +29,29 @@ void oracle_destroy(oracle *answers) {
     free(answers->kept);
 }
 
-/* A tile of rows has this many summaries: tile_rows for the first op, then for the next... */
+/* A tile of rows has this many summaries. */
 static size_t batch_length(const oracle *answers) {
-    return (size_t)answers->op_count * (size_t)answers->matrix.tile_rows;
+    return (size_t)answers->row_width * (size_t)answers->matrix.tile_rows;
+}
+
+static summary *allocate_summaries(size_t count) {
+    return or_exit(malloc(count * sizeof(summary)));
 }
 
 static void merge_batch(const oracle *answers, int rows, summary *into, const summary *other) {
     for (int op = 0; op < answers->op_count; op++) {
         const question *asked = &answers->questions[op];
         const rule *method = rule_for(asked);
-        for (int at = op * answers->matrix.tile_rows, end = at + rows; at < end; at++)
+        for (int row = 0; method && row < rows; row++) {
+            int at = row * answers->row_width + answers->starts[op];
             method->merge(asked, &into[at], &other[at]);
+        }
     }
 }
 
 static void summarise_tile(const oracle *answers, tile *view, int64_t column_tile, summary *batch) {
     sample part = {0};
-    if (answers->matrix.columns.count > 0) {
+    if (view->row_length > 0) {
         tile_seek_columns(view, column_tile);
         tile_load(view, answers->storage);
         part =
@@ -50,9 +60,9 @@ static void summarise_tile(const oracle *answers, tile *view, int64_t column_til
     for (int op = 0; op < answers->op_count; op++) {
         const question *asked = &answers->questions[op];
         const rule *method = rule_for(asked);
-        for (int row = 0; row < view->rows.count; row++) {
+        for (int row = 0; method && row < view->rows.count; row++) {
             part.bits = view->bits + row * part.count;
-            method->summarise(asked, &part, &batch[op * answers->matrix.tile_rows + row]);
+            method->summarise(asked, &part, &batch[row * answers->row_width + answers->starts[op]]);
         }
     }
 }
@@ -65,7 +75,7 @@ static void summarise_range(const oracle *answers, tile *view, int64_t begin, in
         return;
     }
     int64_t step = end - begin > LONGEST_CHAIN ? divide_up(end - begin, 2) : 1;
-    summary *next = or_exit(malloc(batch_length(answers) * sizeof *next));
+    summary *next = allocate_summaries(batch_length(answers));
     summarise_range(answers, view, begin, begin + step, batch);
     for (int64_t at = begin + step; at < end; at += step) {
         summarise_range(answers, view, at, lesser(at + step, end), next);
@@ -74,8 +84,12 @@ static void summarise_range(const oracle *answers, tile *view, int64_t begin, in
     free(next);
 }
 
+static int64_t tiles_across(const layout *matrix) {
+    return layout_column_tiles(matrix, matrix->columns.count);
+}
+
 static bool worth_threads(const layout *matrix) {
-    return layout_row_tiles(matrix) * greater(layout_column_tiles(matrix), 1) > TILES_PER_TASK;
+    return layout_row_tiles(matrix) * greater(tiles_across(matrix), 1) > TILES_PER_TASK;
 }
 
 static summary *kept_batch(const oracle *answers, int64_t row_tile) {
@@ -85,7 +99,7 @@ static summary *kept_batch(const oracle *answers, int64_t row_tile) {
 void oracle_read(oracle *answers, const void *storage) {
     answers->storage = storage;
     const layout *matrix = &answers->matrix;
-    int64_t down = layout_row_tiles(matrix), across = layout_column_tiles(matrix);
+    int64_t down = layout_row_tiles(matrix), across = tiles_across(matrix);
     if (!answers->kept || down == 0)
         return;
     int64_t slices = greater(1, lesser(WANTED_TASKS / down, across / TILES_PER_TASK));
@@ -113,23 +127,79 @@ void oracle_read(oracle *answers, const void *storage) {
     free(later);
 }
 
-void oracle_visit(const oracle *answers, row_visitor *visit, void *context) {
+static void visit_even_rows(const oracle *answers, row_visitor *visit, void *context) {
     const layout *matrix = &answers->matrix;
-    int64_t down = layout_row_tiles(matrix), across = layout_column_tiles(matrix);
+    int64_t down = layout_row_tiles(matrix), across = tiles_across(matrix);
 #pragma omp parallel if (answers->kept ? matrix->rows.count > TILE_ELEMENTS : worth_threads(matrix))
     {
         tile view;
         tile_start(&view, matrix);
-        summary *fresh = or_exit(malloc(batch_length(answers) * sizeof *fresh));
+        summary *fresh = allocate_summaries(batch_length(answers));
 #pragma omp for schedule(dynamic, divide_up(TILES_PER_TASK, greater(across, 1)))
         for (int64_t row_tile = 0; row_tile < down; row_tile++) {
             tile_seek_rows(&view, row_tile);
             if (!answers->kept)
                 summarise_range(answers, &view, 0, across, fresh);
             const summary *batch = answers->kept ? kept_batch(answers, row_tile) : fresh;
-            for (int op = 0; op < answers->op_count; op++)
-                visit(context, op, &view.rows, batch + op * matrix->tile_rows);
+            visit(context,
+                  &(row_batch){view.rows.first_index, view.rows.indices, view.rows.count, batch});
         }
         free(fresh);
     }
+}
+
+/* Column tiles `begin` to `end` - 1 of a long ragged row, which any idle threads share. */
+static void summarise_in_tasks(const oracle *answers, int64_t row, int64_t begin, int64_t end,
+                               summary *result) {
+    if (end - begin <= RAGGED_TILES_PER_TASK) {
+        tile *view = or_exit(malloc(sizeof *view));
+        tile_start(view, &answers->matrix);
+        tile_seek_rows(view, row);
+        summarise_range(answers, view, begin, end, result);
+        free(view);
+        return;
+    }
+    int64_t middle = begin + (end - begin) / 2;
+    summary *later = allocate_summaries(batch_length(answers));
+#pragma omp task
+    summarise_in_tasks(answers, row, middle, end, later);
+    summarise_in_tasks(answers, row, begin, middle, result);
+#pragma omp taskwait
+    merge_batch(answers, 1, result, later);
+    free(later);
+}
+
+static void summarise_ragged_row(const oracle *answers, tile *view, int64_t row, summary *result) {
+    tile_seek_rows(view, row);
+    int64_t across = layout_column_tiles(&answers->matrix, view->row_length);
+    if (across > RAGGED_TILES_PER_TASK)
+        summarise_in_tasks(answers, row, 0, across, result);
+    else
+        summarise_range(answers, view, 0, across, result);
+}
+
+static void visit_ragged_rows(const oracle *answers, row_visitor *visit, void *context) {
+    const layout *matrix = &answers->matrix;
+    int64_t rows = matrix->rows.count, steps[TILE_MAX_ROWS];
+    int64_t batch_rows = greater(1, lesser(rows / WANTED_TASKS, TILE_MAX_ROWS));
+    for (int i = 0; i < TILE_MAX_ROWS; i++)
+        steps[i] = i;
+#pragma omp parallel if (rows + matrix->columns.count > (int64_t)TILES_PER_TASK * TILE_ELEMENTS)
+    {
+        tile view;
+        tile_start(&view, matrix);
+        summary *fresh = allocate_summaries((size_t)batch_rows * batch_length(answers));
+#pragma omp for schedule(dynamic)
+        for (int64_t first = 0; first < rows; first += batch_rows) {
+            row_batch batch = {first, steps, (int)lesser(batch_rows, rows - first), fresh};
+            for (int i = 0; i < batch.count; i++)
+                summarise_ragged_row(answers, &view, first + i, &fresh[i * answers->row_width]);
+            visit(context, &batch);
+        }
+        free(fresh);
+    }
+}
+
+void oracle_visit(const oracle *answers, row_visitor *visit, void *context) {
+    (answers->matrix.cuts ? visit_ragged_rows : visit_even_rows)(answers, visit, context);
 }

@@ -8,8 +8,10 @@ typedef struct oracle {
     layout matrix;
     int op_count;
     question questions[REDUCE_MAX_OPS];
-    /* Each op's summaries, if they fit the budget. Otherwise rows are many and short, and each
-     * visit summarises them anew. */
+    /* A row has `row_width` summaries in a run, those of op i from starts[i]. */
+    int starts[REDUCE_MAX_OPS], row_width;
+    /* Those of all rows, if they fit the budget. Otherwise rows are ragged, or many and short, and
+     * each visit summarises them anew. */
     summary *kept;
     const void *storage;
 } oracle;
@@ -20,9 +22,16 @@ void oracle_destroy(oracle *answers);
 /* Takes up a data set, which must stay in place until the last visit. */
 void oracle_read(oracle *answers, const void *storage);
 
-/* `summaries` has one entry for each of `rows`. Calls overlap, and come in any order. */
-typedef void row_visitor(void *context, int op_index, const tile_edge *rows,
-                         const summary *summaries);
+/* Rows first + steps[i], for i below `count`, and their summaries. */
+typedef struct row_batch {
+    int64_t first;
+    const int64_t *steps;
+    int count;
+    const summary *summaries;
+} row_batch;
+
+/* Calls overlap, and come in any order. */
+typedef void row_visitor(void *context, const row_batch *rows);
 void oracle_visit(const oracle *answers, row_visitor *visit, void *context);
 
 #endif

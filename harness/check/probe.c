@@ -44,6 +44,8 @@ static bool same_data(const probe *a, const probe *b) {
         return false;
     if (a->fill == fill_marked)
         return !memcmp(&a->marked, &b->marked, sizeof a->marked);
+    if (a->fill == fill_ranked)
+        return a->ranked.first == b->ranked.first;
     if (a->fill != fill_menu)
         return a->amplitude == b->amplitude;
     bool same = a->rows.count == b->rows.count && a->rows.first == b->rows.first;
@@ -89,12 +91,18 @@ probe_list probes_for(const bench_case *bench, int edition) {
                        .shares_elements = layout_of(bench).overlaps,
                        .key = random_at(bench->seed, 1 + edition)};
     plan.can_hunt = plan.matrix.rows.count <= HUNT_MAX_ROWS && !plan.shares_elements;
-    for (int op = 0; plan.matrix.all.count > 0 && op < bench->problem.op_count; op++) {
+    plan.columns = layout_longest_row(&plan.matrix);
+    for (int op = 0; layout_position_count(&plan.matrix) > 0 && op < bench->problem.op_count;
+         op++) {
         question asked = question_of(bench, op, 0);
+        if (bench->segments)
+            question_fit(&asked, plan.columns, 0);
         if (goal_of(&asked) == GOAL_NONE)
             add_arithmetic_probes(&plan, &asked);
         else
             add_needle_probes(&plan, &asked);
+        if (is_top_k(asked.op))
+            add_ranking_probes(&plan, &asked);
         add_special_probes(&plan, &asked);
     }
     return plan.list;

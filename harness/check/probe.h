@@ -42,8 +42,24 @@ typedef struct menu {
 /* A row with `count` marks on a background, its two ends among them. */
 typedef struct marking {
     int64_t count;
+    int64_t sparseness; /* if not 0: a shorter row has a mark for every so many elements, at most */
     element_bits marks[PALETTE_SIZE], background[PALETTE_SIZE];
 } marking;
+
+/* Where the best elements of a row lie. */
+typedef enum ranking_order {
+    RANKED_ASCENDING,
+    RANKED_DESCENDING,
+    RANKED_AT_THE_ENDS,
+    RANKED_IN_A_RUN,
+    RANKED_IN_STEP, /* a large power of 2 apart, as one thread's are */
+    RANKED_END
+} ranking_order;
+
+/* Row r has order (first + r) % RANKED_END. */
+typedef struct ranking {
+    int64_t first, places;
+} ranking;
 
 /* What a needle must be to decide an op's answer alone. */
 typedef enum goal { GOAL_NONE, GOAL_LOW, GOAL_HIGH, GOAL_LARGE, GOAL_TRUE, GOAL_FALSE } goal;
@@ -63,6 +79,7 @@ typedef struct probe {
     union {
         menu rows;
         marking marked;
+        ranking ranked;
         int64_t amplitude;
     };
 } probe;
@@ -72,14 +89,16 @@ typedef struct probe_list {
     size_t count;
 } probe_list;
 
-/* For all the case's ops; `edition` gives other random bits. Empty if the input is. */
+/* For all the case's ops, and its listed offsets if it has segments; `edition` gives other random
+ * bits. Empty if the input is. */
 probe_list probes_for(const bench_case *bench, int edition);
 
 /* ---- For the files that design probes ---- */
 
 typedef struct probe_plan {
     probe_list list;
-    layout matrix; /* without repeats */
+    layout matrix;   /* without repeats */
+    int64_t columns; /* of its longest row, for which probes are designed */
     bool shares_elements;
     bool can_hunt; /* whether needles can move from launch to launch */
     uint64_t key;
@@ -92,9 +111,10 @@ void probe_add_menu(probe_plan *plan, probe item);
 
 void add_arithmetic_probes(probe_plan *plan, const question *asked);
 void add_needle_probes(probe_plan *plan, const question *asked);
+void add_ranking_probes(probe_plan *plan, const question *asked);
 void add_special_probes(probe_plan *plan, const question *asked);
 
-pattern fill_menu, fill_marked, fill_balanced, fill_odd;
+pattern fill_menu, fill_marked, fill_balanced, fill_odd, fill_ranked;
 
 /* NaN, or a large and irregular integer. */
 element_bits poison_of(const element_format *format);

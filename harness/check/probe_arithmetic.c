@@ -125,9 +125,21 @@ static int64_t largest_mark(const tally *rows) {
     return greater(1, lesser(room, lesser(element_limit(asked), PALETTE_SIZE)));
 }
 
+/* A tally suits only the longest of ragged rows. Two marks of different sizes, on the background of
+ * that `item`, show in a row of any length that an end is lost or belongs to the neighbour. */
+static void add_marked_ends(probe_plan *plan, const tally *rows, probe item) {
+    int64_t lowest = rows->asked->op == REDUCE_LOGSUMEXP ? (int64_t)rows->peak : 1;
+    item.name = "marked ends";
+    item.marked.count = 2;
+    item.marked.sparseness = 0;
+    item.exact.unit = 1;
+    palette_of_range(item.marked.marks, rows->asked->input, lowest, lowest + 2, 1);
+    probe_add(plan, item);
+}
+
 static void add_tallies(probe_plan *plan, const question *asked) {
     const element_format *input = asked->input;
-    int64_t columns = plan->matrix.columns.count, repeats = asked->length / columns;
+    int64_t columns = plan->columns, repeats = asked->length / columns;
     tally rows = {asked, columns, .unit = 1,
                   .peak = input->sign ? 0 : (double)lesser(exact_limit(input), 40),
                   .floor = input->sign ? -100 : 0};
@@ -153,11 +165,14 @@ static void add_tallies(probe_plan *plan, const question *asked) {
             palette_mix_signs(item.marked.marks, input);
     }
     item.exact.unit = rows.unit;
+    item.marked.sparseness = plan->matrix.cuts ? seen_per_mark : 0;
     for (int step = -1; step <= 1; step += 2) {
         item.marked.count = marks_at_brink(&rows, marks, step);
         probe_add(plan, item);
         item.primary = item.thin = false;
     }
+    if (plan->matrix.cuts)
+        add_marked_ends(plan, &rows, item);
 }
 
 /* ---- Products and counts ---- */
@@ -167,7 +182,7 @@ static void add_tallies(probe_plan *plan, const question *asked) {
 static void add_powers(probe_plan *plan, const question *asked) {
     const element_format *input = asked->input, *result = asked->result;
     int64_t room = lesser(asked->acc->bias, is_float(result) ? result->bias : result->digits - 1);
-    int64_t columns = plan->matrix.columns.count;
+    int64_t columns = plan->columns;
     probe item = {"powers of two", fill_marked, .primary = true,
                   .marked.count = lesser(columns, room / (asked->length / columns))};
     int64_t sign = input->sign ? -1 : 1;
@@ -190,7 +205,7 @@ static void add_odd(probe_plan *plan, const question *asked) {
 }
 
 static void add_counts(probe_plan *plan, const question *asked) {
-    int64_t columns = plan->matrix.columns.count;
+    int64_t columns = plan->columns;
     probe item = {"no zeros", fill_marked, .marked.count = columns};
     palette_of_range(item.marked.marks, asked->input, 1, 100, 0.25);
     palette_mix_signs(item.marked.marks, asked->input);
@@ -198,6 +213,7 @@ static void add_counts(probe_plan *plan, const question *asked) {
     item.name = "some zeros";
     item.primary = true;
     item.marked.count = columns * 4 / 7;
+    item.marked.sparseness = plan->matrix.cuts ? 2 : 0;
     probe_add(plan, item);
 }
 

@@ -10,6 +10,8 @@ goal goal_of(const question *asked) {
         return GOAL_LOW;
     case REDUCE_MAX:
     case REDUCE_ARGMAX:
+    case REDUCE_TOPK:
+    case REDUCE_ARGTOPK:
         return GOAL_HIGH;
     case REDUCE_ABSMAX:
         return GOAL_LARGE;
@@ -77,6 +79,15 @@ static void add_rows(probe_plan *plan, recipe row, probe item) {
     probe_add_menu(plan, item);
 }
 
+/* Every other row is all needles, which spoil a neighbour that takes in one of them. */
+static void add_loud_neighbours(probe_plan *plan, recipe quiet) {
+    recipe loud = quiet;
+    palette_of_one(loud.palette, quiet.needle);
+    for (int first = 0; first < 2; first++)
+        probe_add(plan, (probe){"extremes in every other row", fill_menu, .padding = quiet.needle,
+                                .rows = {{quiet, loud}, 2, first}});
+}
+
 void add_needle_probes(probe_plan *plan, const question *asked) {
     static const char *const names[] = {[NEEDLE_FIRST] = "an extreme at the start",
                                         [NEEDLE_LAST] = "an extreme at the end",
@@ -85,6 +96,8 @@ void add_needle_probes(probe_plan *plan, const question *asked) {
     recipe row = haystack_for(wanted, asked->input);
     bool hunts = plan->can_hunt;
     add_rows(plan, row, (probe){.primary = true, .hunted = hunts ? wanted : GOAL_NONE});
+    if (plan->matrix.cuts)
+        add_loud_neighbours(plan, row);
     for (row.place = NEEDLE_FIRST; !hunts && row.place <= NEEDLE_ANYWHERE; row.place++) {
         row.name = names[row.place];
         add_rows(plan, row, (probe){.primary = row.place == NEEDLE_ANYWHERE});

@@ -57,9 +57,10 @@ void fill_marked(const void *settings, const row_part *part, element_bits *restr
     const probe *design = settings;
     const marking *marked = &design->marked;
     uint64_t key = key_of_row(design, part);
-    int64_t tail = lesser(MARKED_END, (marked->count + 3) / 4);
-    int64_t head = lesser(tail, marked->count - tail);
-    int64_t middle = part->row_length - head - tail, wanted = marked->count - head - tail;
+    int64_t count =
+        lesser(marked->count, divide_up(part->row_length, greater(marked->sparseness, 1)));
+    int64_t tail = lesser(MARKED_END, (count + 3) / 4), head = lesser(tail, count - tail);
+    int64_t middle = part->row_length - head - tail, wanted = count - head - tail;
     uint64_t step = 0, phase = key >> 1;
     if (wanted > 0 && wanted < middle)
         step = (uint64_t)((((__uint128_t)wanted << 64) + (uint64_t)middle - 1) / (uint64_t)middle);

@@ -8,7 +8,8 @@ enum {
     SIZES = OP(SUMSQ) | OP(L1) | OP(L2),
     SPREADS = OP(VAR) | OP(STD),
     LOWS = OP(MIN) | OP(ARGMIN),
-    HIGHS = OP(MAX) | OP(ARGMAX),
+    TOPS = OP(TOPK) | OP(ARGTOPK),
+    HIGHS = OP(MAX) | OP(ARGMAX) | TOPS,
     INDICES = OP(ARGMIN) | OP(ARGMAX),
     TRUTHS = OP(ANY) | OP(ALL) | OP(COUNT_NONZERO),
     EVERY_OP = (1u << REDUCE_OP_END) - 1
@@ -66,6 +67,12 @@ static void offer_floats(kitchen *cook) {
     offer(cook, HIGHS | OP(LOGSUMEXP), "-inf alone", minus | inf, 0, NEEDLE_NOWHERE);
     offer(cook, LOWS, "one -0 among +0", 0, minus, NEEDLE_ANYWHERE);
     offer(cook, HIGHS, "one +0 among -0", minus, 0, NEEDLE_ANYWHERE);
+    palette_mix_signs(offer(cook, TOPS, "zeros of both signs", 0, 0, NEEDLE_NOWHERE)->palette,
+                      format);
+    recipe *nans = offer(cook, TOPS, "different NaNs among infinities", inf, 0, NEEDLE_NOWHERE);
+    for (element_bits i = 0; i < PALETTE_SIZE; i += 3)
+        nans->palette[i] = inf | (i + 1);
+    palette_mix_signs(nans->palette, format);
     offer(cook, SUMS | TRUTHS | OP(ABSMAX) | OP(L2) | OP(PROD), "-0 alone", minus, 0,
           NEEDLE_NOWHERE);
     offer(cook, SUMS | OP(LOGSUMEXP) | OP(L2), "several infinities", one, inf, NEEDLE_ONWARDS);

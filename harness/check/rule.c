@@ -1,16 +1,24 @@
 #include "check/rule.h"
 
 question question_of(const bench_case *bench, int op_index, int64_t extra_chain) {
-    question asked = {.op = bench->problem.ops[op_index],
+    reduce_op op = bench->problem.ops[op_index];
+    question asked = {.op = op,
+                      .like = reduce_problem_op_like(&bench->problem, op_index),
                       .input = format_of(bench->problem.dtype),
                       .acc = format_of(bench->info.acc_dtypes[op_index]),
                       .result = format_of(bench->info.result_dtypes[op_index]),
-                      .length = bench->info.reduced_count,
-                      .ddof = bench->problem.ddof,
-                      .extra_chain = extra_chain};
-    double chain = 64 + log2((double)greater(asked.length, 1)) + (double)extra_chain;
-    asked.chain_error = chain * asked.acc->epsilon;
+                      .places = is_top_k(op) ? (int)bench->problem.k : 1,
+                      .ddof = bench->problem.ddof};
+    question_fit(&asked, bench->info.reduced_count, extra_chain);
     return asked;
+}
+
+/* Whatever a subject declares, no chain has more links that round than its row has elements. */
+void question_fit(question *asked, int64_t length, int64_t extra_chain) {
+    asked->length = length;
+    asked->extra_chain = lesser(extra_chain, length);
+    double chain = 64 + log2((double)greater(length, 1)) + (double)asked->extra_chain;
+    asked->chain_error = chain * asked->acc->epsilon;
 }
 
 const rule *rule_for(const question *asked) {
@@ -34,13 +42,13 @@ const rule *rule_for(const question *asked) {
     case REDUCE_ABSMAX:
     case REDUCE_ARGMIN:
     case REDUCE_ARGMAX:
+    case REDUCE_TOPK:
+    case REDUCE_ARGTOPK:
         return &selection_rule;
     case REDUCE_ANY:
     case REDUCE_ALL:
     case REDUCE_COUNT_NONZERO:
         return &truth_rule;
-    case REDUCE_TOPK:
-    case REDUCE_ARGTOPK:
     case REDUCE_CUSTOM:
     case REDUCE_OP_END:
         break;

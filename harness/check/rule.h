@@ -12,10 +12,16 @@ typedef struct exactness {
     bool balanced; /* no partial sum of a row outgrows the accumulator's digits */
 } exactness;
 
+static inline bool is_top_k(reduce_op op) {
+    return op == REDUCE_TOPK || op == REDUCE_ARGTOPK;
+}
+
 /* One op of one problem, on one data set. */
 typedef struct question {
     reduce_op op;
+    reduce_op like; /* the same, but for a user's op */
     const element_format *input, *acc, *result;
+    int places; /* outputs for each row: k for top-k, otherwise 1 */
     int64_t length, ddof;
     exactness exact;
     int64_t extra_chain;
@@ -23,6 +29,8 @@ typedef struct question {
 } question;
 
 question question_of(const bench_case *bench, int op_index, int64_t extra_chain);
+/* Turns it to a row of another length, or a subject of another chain. */
+void question_fit(question *asked, int64_t length, int64_t extra_chain);
 
 /* Some elements of one row. */
 typedef struct sample {
@@ -49,6 +57,15 @@ static inline twofold twofold_merge(twofold a, twofold b) {
 /* Kinds of value, among a row's elements or among its right answers. */
 enum { IS_NAN = 1, IS_PLUS_INF = 2, IS_MINUS_INF = 4, IS_ZERO = 8 };
 
+/* The element of highest merit wins; of those, the first. */
+typedef struct contender {
+    uint64_t merit;
+    element_bits bits;
+    int64_t index;
+} contender;
+
+uint64_t merit_of(const question *asked, element_bits bits);
+
 typedef struct summary {
     union {
         struct {
@@ -70,11 +87,7 @@ typedef struct summary {
             int64_t inexact_factors;
             bool negative;
         } product;
-        struct {
-            uint64_t merit;
-            element_bits bits;
-            int64_t index;
-        } best;
+        contender best;
         uint64_t whole;
     };
     unsigned seen; /* non-finite elements are noted here, and left out above */
@@ -89,6 +102,7 @@ typedef struct reference {
     unsigned also; /* what an overflow on the way could give */
 } reference;
 
+/* A row has a summary for each of its places. `finish` takes one of them, the others all. */
 typedef struct rule {
     void (*summarise)(const question *asked, const sample *part, summary *result);
     /* Neither summary is of no elements. */
@@ -96,10 +110,16 @@ typedef struct rule {
     void (*finish)(const question *asked, const summary *row, reference *answer);
 } rule;
 
+/* NULL for a user's op. */
 const rule *rule_for(const question *asked);
 
 extern const rule total_rule, moments_rule, exponentials_rule, product_rule;
 extern const rule wrapping_rule, selection_rule, truth_rule;
+
+static inline void reference_exactly(element_bits bits, reference *answer) {
+    answer->exact = true;
+    answer->bits = bits;
+}
 
 /* For the rules with a float accumulator. */
 

@@ -13,13 +13,17 @@ static void write_elements(FILE *stream, const buffer *output) {
     }
 }
 
-static warp_status save_output(const reduce_problem *problem, const buffer *output,
+static warp_status save_output(const reduce_problem *problem, int op, const buffer *output,
                                const char *path) {
-    int64_t shape[REDUCE_MAX_RANK];
+    int64_t shape[NPY_MAX_WRITTEN_RANK];
     int rank = 0;
     for (int axis = 0; axis < problem->rank; axis++)
         if (!(problem->axes & REDUCE_AXIS(axis)))
             shape[rank++] = problem->shape[axis];
+    if (problem->segmented)
+        shape[rank++] = problem->segment_count;
+    if (is_top_k(problem->ops[op]))
+        shape[rank++] = problem->k;
     warp_dtype dtype = output->format->dtype;
     replacement file;
     WARP_TRY(replacement_open(path, &file));
@@ -35,6 +39,6 @@ warp_status workbench_save_outputs(workbench *work, const subject *subject,
     WARP_TRY(workbench_run(work, (entrant){subject, &unused, &status}, ""));
     WARP_TRY(status);
     for (int op = 0; op < work->bench->problem.op_count; op++)
-        WARP_TRY(save_output(&work->bench->problem, &work->outputs[op], paths[op]));
+        WARP_TRY(save_output(&work->bench->problem, op, &work->outputs[op], paths[op]));
     return WARP_OK;
 }

@@ -14,9 +14,10 @@ enum { LEAST_ORACLE_BYTES = 1 << 20 };
 static double bytes_needed(const bench_case *bench) {
     double bytes = (double)bench->storage_count * (double)warp_dtype_bytes(bench->problem.dtype);
     for (int op = 0; op < bench->problem.op_count; op++)
-        bytes += (double)bench->info.output_count *
+        bytes += (double)bench->info.result_counts[op] *
                  (double)warp_dtype_bytes(bench->info.result_dtypes[op]);
-    return bytes;
+    return bytes +
+           (bench->segments ? (double)(bench->problem.segment_count + 1) * sizeof(int64_t) : 0);
 }
 
 static warp_status check_room(double needed, const char *holder, double bytes) {
@@ -24,6 +25,14 @@ static warp_status check_room(double needed, const char *holder, double bytes) {
         return WARP_OK;
     return warp_fail(WARP_OUT_OF_MEMORY, "the case needs %s of memory, and the %s has %s",
                      format_bytes(needed).text, holder, format_bytes(bytes).text);
+}
+
+static warp_status create_dense(workbench *work, warp_dtype dtype, int64_t count, bool guarded,
+                                buffer *memory) {
+    int64_t guard = guarded ? GUARD_ELEMENTS : 0;
+    span_list whole = {allocate(1, sizeof(span)), 1};
+    whole.items[0] = (span){-guard, count + guard};
+    return buffer_create(work->device, dtype, count, guarded, whole, memory);
 }
 
 static warp_status create_buffers(workbench *work) {
@@ -35,21 +44,27 @@ static warp_status create_buffers(workbench *work) {
                            greater(bench->storage_count, bench->offset), guarded,
                            storage_spans(bench, GUARD_ELEMENTS), &work->input));
     for (int op = 0; op < bench->problem.op_count; op++) {
-        span_list whole = {allocate(1, sizeof(span)), 1};
-        whole.items[0] = (span){-GUARD_ELEMENTS, bench->info.output_count + GUARD_ELEMENTS};
-        WARP_TRY(buffer_create(work->device, bench->info.result_dtypes[op],
-                               bench->info.output_count, true, whole, &work->outputs[op]));
+        WARP_TRY(create_dense(work, bench->info.result_dtypes[op], bench->info.result_counts[op],
+                              true, &work->outputs[op]));
         work->device_outputs[op] = work->outputs[op].on_device;
         work->host_outputs[op] = work->outputs[op].on_host;
     }
     if (!bench->segments)
         return WARP_OK;
-    span_list whole = {allocate(1, sizeof(span)), 1};
-    whole.items[0] = (span){0, bench->problem.segment_count + 1};
-    WARP_TRY(
-        buffer_create(work->device, WARP_I64, whole.items[0].end, false, whole, &work->offsets));
-    segments_write(bench, (int64_t *)work->offsets.on_host);
-    return buffer_upload(&work->offsets, whole.items[0]);
+    return create_dense(work, WARP_I64, bench->problem.segment_count + 1, guarded, &work->offsets);
+}
+
+static void list_segments(workbench *work) {
+    work->cuts = allocate((size_t)work->original->problem.segment_count + 1, sizeof *work->cuts);
+    work->listed_segments = (segments_spec){.offsets = work->cuts};
+    work->listed = *work->original;
+    work->listed.segments = &work->listed_segments;
+    work->bench = &work->listed;
+    workbench_cut(work, false);
+}
+
+void workbench_cut(workbench *work, bool others) {
+    (others ? segments_write_others : segments_write)(work->original, work->cuts);
 }
 
 warp_status workbench_create(warp_device *device, warp_stream stream, const bench_case *bench,
@@ -59,13 +74,15 @@ warp_status workbench_create(warp_device *device, warp_stream stream, const benc
     WARP_TRY(check_room(needed, "host",
                         (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE)));
     workbench *work = allocate(1, sizeof *work);
-    *work = (workbench){.device = device, .stream = stream, .bench = bench};
+    *work = (workbench){.device = device, .stream = stream, .bench = bench, .original = bench};
+    if (bench->segments)
+        list_segments(work);
     warp_status status = create_buffers(work);
     if (status != WARP_OK) {
         workbench_destroy(work);
         return status;
     }
-    work->answers = oracle_create(bench, (size_t)fmax(needed / 5, LEAST_ORACLE_BYTES));
+    work->answers = oracle_create(work->bench, (size_t)fmax(needed / 5, LEAST_ORACLE_BYTES));
     *result = work;
     return WARP_OK;
 }
@@ -78,6 +95,7 @@ void workbench_destroy(workbench *work) {
     for (int op = 0; op < work->bench->problem.op_count; op++)
         buffer_destroy(&work->outputs[op]);
     oracle_destroy(&work->answers);
+    free(work->cuts);
     free(work);
 }
 
@@ -100,12 +118,29 @@ static void fill_padding(const workbench *work, element_bits padding) {
     span all = buffer_with_guards(&work->input);
     span read = {bench->offset + bench->info.lowest_offset,
                  bench->offset + bench->info.highest_offset + 1};
-    if (matrix.overlaps || read.end - read.begin != matrix.all.count) {
+    if (matrix.overlaps || read.end - read.begin != layout_position_count(&matrix)) {
         buffer_fill(&work->input, all, padding);
         return;
     }
     buffer_fill(&work->input, (span){all.begin, read.begin}, padding);
     buffer_fill(&work->input, (span){read.end, all.end}, padding);
+}
+
+static uint64_t input_checksum(const workbench *work) {
+    const buffer *input = &work->input, *offsets = &work->offsets;
+    return buffer_hash(input, buffer_with_guards(input)) +
+           random_at(buffer_hash(offsets, buffer_with_guards(offsets)), 0);
+}
+
+/* An offset that is read from a guard leads just outside the input, to the input's own guard. */
+static warp_status install_offsets(const workbench *work) {
+    const buffer *offsets = &work->offsets;
+    span all = buffer_with_guards(offsets);
+    buffer_fill(offsets, (span){all.begin, 0}, (element_bits)-1);
+    buffer_fill(offsets, (span){offsets->count, all.end},
+                (element_bits)work->bench->problem.shape[0] + 1);
+    memcpy(offsets->on_host, work->cuts, (size_t)offsets->count * sizeof *work->cuts);
+    return buffer_upload(offsets, all);
 }
 
 warp_status workbench_install(workbench *work, const probe *design) {
@@ -115,15 +150,24 @@ warp_status workbench_install(workbench *work, const probe *design) {
         pattern_write(work->bench, design->fill, design, input->on_host);
     else
         WARP_TRY(storage_write(work->bench, input->pieces, input->on_host));
-    work->input_checksum = buffer_hash(input, buffer_with_guards(input));
+    if (work->cuts)
+        WARP_TRY(install_offsets(work));
+    work->input_checksum = input_checksum(work);
     oracle_read(&work->answers, input->on_host);
     return buffer_upload(input, buffer_with_guards(input));
 }
 
 warp_status workbench_input_is_intact(workbench *work, bool *intact) {
     WARP_TRY(buffer_download(&work->input));
-    *intact = buffer_hash(&work->input, buffer_with_guards(&work->input)) == work->input_checksum;
+    WARP_TRY(buffer_download(&work->offsets));
+    *intact = input_checksum(work) == work->input_checksum;
     return WARP_OK;
+}
+
+uint64_t workbench_input_hash(const workbench *work) {
+    const buffer *input = &work->input, *offsets = &work->offsets;
+    uint64_t hash = buffer_hash(input, (span){0, input->count});
+    return work->cuts ? random_at(hash, 0) + buffer_hash(offsets, (span){0, offsets->count}) : hash;
 }
 
 static void inspect_guards(const workbench *work, int op, uint8_t poison, entrant who,
@@ -136,7 +180,7 @@ static void inspect_guards(const workbench *work, int op, uint8_t poison, entran
         if (at < guards[side].end)
             entrant_fail(who, data_name,
                          "it wrote to %s[%" PRId64 "], outside the %" PRId64 " outputs",
-                         reduce_op_name(work->bench->problem.ops[op]), at, output->count);
+                         reduce_problem_op_name(&work->bench->problem, op), at, output->count);
     }
 }
 

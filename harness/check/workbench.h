@@ -9,11 +9,16 @@
 struct workbench {
     warp_device *device;
     warp_stream stream;
-    const bench_case *bench;
+    const bench_case *bench; /* the caller's, or with segments `listed` */
+    /* The case, with the offsets now on the device listed in `cuts`, which no subject can reach. */
+    bench_case listed;
+    segments_spec listed_segments;
+    int64_t *cuts;
+    const bench_case *original;
     buffer input, offsets, outputs[REDUCE_MAX_OPS];
     void *device_outputs[REDUCE_MAX_OPS], *host_outputs[REDUCE_MAX_OPS];
     oracle answers;
-    uint64_t input_checksum; /* of what the input should hold, guards included */
+    uint64_t input_checksum; /* of what the input and the offsets should hold, guards included */
 };
 
 /* One subject, and how it has fared. */
@@ -39,9 +44,12 @@ void entrant_fail(entrant who, const char *data_name, const char *format, ...)
 void entrant_hear(entrant who, const char *data_name, const judgement *total,
                   const bench_case *bench);
 
+/* With segments: the case's own offsets, or others, for the data sets that are installed next. */
+void workbench_cut(workbench *work, bool others);
 /* Puts a probe, or for NULL the case's own data, on the device and before the oracle. */
 warp_status workbench_install(workbench *work, const probe *design);
 warp_status workbench_input_is_intact(workbench *work, bool *intact);
+uint64_t workbench_input_hash(const workbench *work);
 
 /* Poisons the outputs, runs the subject, fetches the outputs and inspects their guards. What the
  * subject does wrong goes to `who`; the result is the check's own status. */

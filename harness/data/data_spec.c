@@ -49,12 +49,13 @@ warp_status data_spec_check(const bench_case *bench) {
         return warp_fail(WARP_INVALID_ARGUMENT,
                          "%s has %" PRId64 " elements, but the shape and strides need %" PRId64,
                          data->path, data->file.count, bench->storage_count);
-    int64_t outputs = bench->info.output_count;
-    for (int op = 0; bench->expect && outputs > 0 && op < bench->problem.op_count; op++)
-        if (bench->expect->answers[op].count > (size_t)outputs)
+    for (int op = 0; bench->expect && op < bench->problem.op_count; op++) {
+        int64_t outputs = bench->info.result_counts[op];
+        if (outputs > 0 && bench->expect->answers[op].count > (size_t)outputs)
             return warp_fail(WARP_INVALID_ARGUMENT,
                              "\"expect\" has %zu answers, but the output of %s has %" PRId64,
                              bench->expect->answers[op].count,
-                             reduce_op_name(bench->problem.ops[op]), outputs);
+                             reduce_problem_op_name(&bench->problem, op), outputs);
+    }
     return WARP_OK;
 }

@@ -6,8 +6,7 @@
 
 typedef struct distribution {
     uint64_t key;
-    /* For prod: this share of the elements is up to `spread` away from 1 or -1. */
-    double share, spread;
+    int64_t row_length; /* with repeated elements; 0 if rows are ragged */
     bool with_any, with_all;
 } distribution;
 
@@ -32,9 +31,15 @@ static void fill_uniform(const void *settings, const row_part *part, element_bit
         bits[i] = uniform_element(part->format, draw(settings, part, i));
 }
 
+/* A share of the floats is up to `spread` away from 1 or -1. Their logarithms add up to about 8 in
+ * magnitude, so no partial product overflows even in f16; and a factor that is not 1 differs from
+ * it by more than the bound. */
 static void fill_factors(const void *settings, const row_part *part, element_bits *restrict bits) {
     const distribution *data = settings;
     const element_format *format = part->format;
+    double each = 16 / (double)greater(greater(data->row_length, part->row_length), 64);
+    double spread = fmax(each, fmax(4 * format->epsilon, format->bytes == 8 ? 0x1p-22 : 0x1p-8));
+    double share = each / spread;
     for (int i = 0; i < part->columns->count; i++) {
         uint64_t random = draw(data, part, i);
         if (!is_float(format)) {
@@ -42,8 +47,8 @@ static void fill_factors(const void *settings, const row_part *part, element_bit
             continue;
         }
         double factor = 1;
-        if ((double)(uint32_t)random < data->share * 0x1p32)
-            factor += data->spread * random_signed_unit(random_at(random, 0));
+        if ((double)(uint32_t)random < share * 0x1p32)
+            factor += spread * random_signed_unit(random_at(random, 0));
         bits[i] = element_of_double(format, factor) | (-(random >> 63) & format->sign);
     }
 }
@@ -163,18 +168,9 @@ static void fill_special(const void *settings, const row_part *part, element_bit
 
 static bool has_op(const reduce_problem *problem, reduce_op op) {
     for (int i = 0; i < problem->op_count; i++)
-        if (problem->ops[i] == op)
+        if (reduce_problem_op_like(problem, i) == op)
             return true;
     return false;
-}
-
-/* The logarithms of a row's factors add up to about 8 in magnitude, so no partial product overflows
- * even in f16; and a factor that is not 1 differs from it by more than the bound. */
-static void spread_factors(distribution *data, const bench_case *bench) {
-    const element_format *format = format_of(bench->problem.dtype);
-    double each = 16 / (double)greater(bench->info.reduced_count, 64);
-    data->spread = fmax(each, fmax(4 * format->epsilon, format->bytes == 8 ? 0x1p-22 : 0x1p-8));
-    data->share = each / data->spread;
 }
 
 void distribution_write(const bench_case *bench, void *storage) {
@@ -184,14 +180,13 @@ void distribution_write(const bench_case *bench, void *storage) {
 #undef PATTERN
     };
     distribution data = {.key = random_at(bench->seed, 0),
+                         .row_length = bench->segments ? 0 : bench->info.reduced_count,
                          .with_any = has_op(&bench->problem, REDUCE_ANY),
                          .with_all = has_op(&bench->problem, REDUCE_ALL)};
     pattern *fill = patterns[bench->data->kind];
-    if (fill == fill_uniform && has_op(&bench->problem, REDUCE_PROD)) {
+    if (fill == fill_uniform && has_op(&bench->problem, REDUCE_PROD))
         fill = fill_factors;
-        spread_factors(&data, bench);
-    } else if (fill == fill_uniform && (data.with_any || data.with_all)) {
+    else if (fill == fill_uniform && (data.with_any || data.with_all))
         fill = fill_truths;
-    }
     pattern_write(bench, fill, &data, storage);
 }

@@ -52,6 +52,12 @@ static void choose_tile(layout *matrix) {
     matrix->tile_rows = (int)lesser(rows, TILE_ELEMENTS / columns);
 }
 
+static void cut_into_rows(layout *matrix, const bench_case *bench) {
+    matrix->cuts = bench->segments->offsets;
+    matrix->rows.count = matrix->rows.axes[0].length = bench->problem.segment_count;
+    matrix->tile_rows = 1;
+}
+
 static layout build(const bench_case *bench, bool with_repeats) {
     const reduce_problem *problem = &bench->problem;
     bool empty = bench->info.output_count == 0 || bench->info.reduced_count == 0;
@@ -73,6 +79,8 @@ static layout build(const bench_case *bench, bool with_repeats) {
     merge_axes(&matrix.columns);
     merge_axes(&matrix.all);
     choose_tile(&matrix);
+    if (bench->segments)
+        cut_into_rows(&matrix, bench);
     return matrix;
 }
 
@@ -81,7 +89,7 @@ layout layout_of(const bench_case *bench) {
 }
 
 layout layout_without_repeats(const bench_case *bench) {
-    return build(bench, false);
+    return build(bench, bench->segments != NULL);
 }
 
 static int64_t offset_of_index(const axis_group *group, int64_t index) {
@@ -92,14 +100,34 @@ static int64_t offset_of_index(const axis_group *group, int64_t index) {
 }
 
 int64_t layout_locate(const layout *matrix, int64_t row, int64_t column) {
+    if (matrix->cuts)
+        return matrix->offset + (matrix->cuts[row] + column) * matrix->columns.axes[0].stride;
     return matrix->offset + offset_of_index(&matrix->rows, row) +
            offset_of_index(&matrix->columns, column);
+}
+
+int64_t layout_longest_row(const layout *matrix) {
+    int64_t longest = matrix->cuts ? 0 : matrix->columns.count;
+    for (int64_t row = 0; matrix->cuts && row < matrix->rows.count; row++)
+        longest = greater(longest, layout_row_length(matrix, row));
+    return longest;
+}
+
+int64_t layout_position_count(const layout *matrix) {
+    return matrix->cuts ? matrix->cuts[matrix->rows.count] - matrix->cuts[0]
+                        : matrix->rows.count * matrix->columns.count;
+}
+
+int64_t layout_locate_position(const layout *matrix, int64_t position) {
+    int64_t length = matrix->columns.count;
+    return layout_locate(matrix, position / length, position % length);
 }
 
 int64_t layout_row_tiles(const layout *matrix) {
     return divide_up(matrix->rows.count, matrix->tile_rows);
 }
 
-int64_t layout_column_tiles(const layout *matrix) {
-    return divide_up(matrix->columns.count, matrix->tile_columns);
+int64_t layout_column_tiles(const layout *matrix, int64_t row_length) {
+    return row_length <= matrix->tile_columns ? row_length > 0
+                                              : divide_up(row_length, matrix->tile_columns);
 }

@@ -1,5 +1,6 @@
 /* Any problem seen as a matrix, with a row for each output and a column for each element behind it,
- * and visited in tiles that follow the storage's own order. */
+ * and visited in tiles that follow the storage's own order. Segments make the matrix ragged: its
+ * `columns` are then the whole input, and a tile is a part of one row. */
 #ifndef HARNESS_LAYOUT_H
 #define HARNESS_LAYOUT_H
 
@@ -41,14 +42,24 @@ typedef struct layout {
     bool overlaps;      /* two positions may share an element */
     bool rows_adjacent; /* the next element in storage belongs to another row */
     int tile_rows, tile_columns;
+    const int64_t *cuts; /* the segments' offsets; NULL unless ragged */
 } layout;
 
-/* Every position of the problem. */
+/* Every position of the problem. The offsets of any segments must be listed, and stay in place. */
 layout layout_of(const bench_case *bench);
-/* Without the axes of stride 0, which only repeat elements. */
+/* Without the axes of stride 0, which only repeat elements, unless segments cut them. */
 layout layout_without_repeats(const bench_case *bench);
 /* In storage; both arguments are row-major indices. */
 int64_t layout_locate(const layout *matrix, int64_t row, int64_t column);
+
+static inline int64_t layout_row_length(const layout *matrix, int64_t row) {
+    return matrix->cuts ? matrix->cuts[row + 1] - matrix->cuts[row] : matrix->columns.count;
+}
+
+int64_t layout_longest_row(const layout *matrix);
+/* How many positions all rows have, and where in storage one of them is, counting row by row. */
+int64_t layout_position_count(const layout *matrix);
+int64_t layout_locate_position(const layout *matrix, int64_t position);
 
 /* Consecutive rows or columns, in the order of the visit. */
 typedef struct tile_edge {
@@ -61,13 +72,16 @@ typedef struct tile_edge {
 typedef struct tile {
     const layout *matrix;
     tile_edge rows, columns;
+    int64_t row_length;
     element_bits bits[TILE_ELEMENTS]; /* row by row */
 } tile;
 
 int64_t layout_row_tiles(const layout *matrix);
-int64_t layout_column_tiles(const layout *matrix);
+/* Across a row of this length. */
+int64_t layout_column_tiles(const layout *matrix, int64_t row_length);
 
 void tile_start(tile *view, const layout *matrix);
+/* Rows first, then columns. */
 void tile_seek_rows(tile *view, int64_t row_tile);
 void tile_seek_columns(tile *view, int64_t column_tile);
 void tile_load(tile *view, const void *storage);
@@ -82,7 +96,7 @@ static inline int64_t edge_offset(const tile_edge *edge, int position) {
 }
 
 /* Calls `visit` once for each tile, not yet loaded; from many threads if `threaded`. */
-void layout_visit(const layout *matrix, bool threaded, void (*visit)(tile *view, void *context),
-                  void *context);
+typedef void tile_visitor(tile *view, void *context);
+void layout_visit(const layout *matrix, bool threaded, tile_visitor *visit, void *context);
 
 #endif

@@ -150,7 +150,7 @@ warp_status npy_read_header(const char *path, warp_dtype wanted, npy_header *hea
 }
 
 void npy_write_header(FILE *file, warp_dtype dtype, int rank, const int64_t *shape) {
-    char dict[128 + REDUCE_MAX_RANK * 24];
+    char dict[128 + NPY_MAX_WRITTEN_RANK * 24];
     size_t bytes = warp_dtype_bytes(dtype);
     int length = sprintf(dict, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (",
                          bytes == 1 ? '|' : '<', KIND_LETTERS[warp_dtype_kind_of(dtype)], bytes);

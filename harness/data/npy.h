@@ -20,6 +20,8 @@ typedef struct npy_header {
  * header or a short file is INVALID_ARGUMENT, with the path and the cause. */
 warp_status npy_read_header(const char *path, warp_dtype wanted, npy_header *header);
 
+enum { NPY_MAX_WRITTEN_RANK = REDUCE_MAX_RANK + 1 }; /* top-k adds an axis */
+
 /* Starts a row-major file; the elements follow. NumPy has no bf16. */
 void npy_write_header(FILE *file, warp_dtype dtype, int rank, const int64_t *shape);
 

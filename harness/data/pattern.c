@@ -10,7 +10,7 @@ static void write_tile(tile *view, void *context) {
     const writer *job = context;
     row_part part = {.format = view->matrix->format,
                      .row_count = view->matrix->rows.count,
-                     .row_length = view->matrix->columns.count,
+                     .row_length = view->row_length,
                      .columns = &view->columns};
     for (int row = 0; row < view->rows.count; row++) {
         part.row = edge_index(&view->rows, row);

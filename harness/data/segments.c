@@ -10,22 +10,9 @@ enum { LONGEST_EMPTY_RUN = 4096, RUNS = 64, MOST_LEFT_OUT = 37 };
 typedef struct drawing {
     segments_spec how;
     uint64_t key;
-    int64_t rows, least_length;
+    int64_t rows;
     int64_t begin, end; /* the elements to share */
 } drawing;
-
-int64_t segments_least_length(const reduce_problem *problem) {
-    int64_t least = 0;
-    for (int i = 0; i < problem->op_count; i++) {
-        reduce_op op =
-            problem->ops[i] == REDUCE_CUSTOM ? problem->custom_ops[i]->like : problem->ops[i];
-        if (op == REDUCE_TOPK || op == REDUCE_ARGTOPK)
-            least = greater(least, problem->k);
-        if (op == REDUCE_MIN || op == REDUCE_MAX || op == REDUCE_ARGMIN || op == REDUCE_ARGMAX)
-            least = greater(least, 1);
-    }
-    return least;
-}
 
 static bool happens(uint64_t random, double chance) {
     return (double)(random >> 11) < chance * 0x1p53;
@@ -34,7 +21,7 @@ static bool happens(uint64_t random, double chance) {
 /* Half of the empty rows come in runs. */
 static bool is_drawn_empty(const drawing *draw, int64_t row) {
     double half = draw->how.empty_share / 2;
-    if (half == 0 || draw->least_length > 0)
+    if (half == 0 || draw->how.fewest_elements > 0)
         return false;
     int64_t run = row / greater(1, lesser(draw->rows / RUNS, LONGEST_EMPTY_RUN));
     return happens(random_at(draw->key + 1, run), half) ||
@@ -59,7 +46,7 @@ static void draw_offsets(const drawing *draw, int64_t *offsets) {
         filled += weight > 0;
     }
     int64_t elements = draw->end - draw->begin;
-    int64_t least = greater(draw->least_length, elements >= filled);
+    int64_t least = greater(draw->how.fewest_elements, elements >= filled);
     uint64_t spare = (uint64_t)(elements - least * filled), weights = 0;
     int64_t reserved = offsets[0] = draw->begin;
     for (int64_t row = 1; row <= draw->rows; row++) {
@@ -73,7 +60,6 @@ static drawing own_drawing(const bench_case *bench) {
     return (drawing){.how = *bench->segments,
                      .key = random_at(~bench->seed, 0),
                      .rows = bench->problem.segment_count,
-                     .least_length = segments_least_length(&bench->problem),
                      .end = bench->problem.shape[0]};
 }
 
@@ -90,7 +76,7 @@ void segments_write_others(const bench_case *bench, int64_t *offsets) {
     draw.key = random_at(draw.key, -1);
     draw.how.lengths = draw.how.lengths == LENGTHS_SKEWED ? LENGTHS_UNIFORM : LENGTHS_SKEWED;
     draw.how.empty_share = 0.25;
-    int64_t room = lesser((draw.end - draw.least_length * draw.rows + 3) / 4, MOST_LEFT_OUT);
+    int64_t room = lesser((draw.end - draw.how.fewest_elements * draw.rows + 3) / 4, MOST_LEFT_OUT);
     draw.begin += room;
     draw.end -= room / 2;
     draw_offsets(&draw, offsets);

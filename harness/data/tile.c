@@ -2,11 +2,6 @@
 
 enum { TILES_PER_TASK = 32 };
 
-void tile_start(tile *view, const layout *matrix) {
-    view->matrix = matrix;
-    view->rows.straight_count = view->columns.straight_count = 0;
-}
-
 static void list_positions(tile_edge *edge, const axis_group *group, int64_t *steps) {
     const layout_axis *axes = group->axes;
     int64_t offset = 0, index = 0;
@@ -42,13 +37,41 @@ static void seek(tile_edge *edge, const axis_group *group, int64_t tile_index, i
     edge->straight_count = straight ? edge->count : 0;
 }
 
+/* A ragged matrix lists its columns once, since all its tiles are straight. */
+void tile_start(tile *view, const layout *matrix) {
+    view->matrix = matrix;
+    view->row_length = matrix->columns.count;
+    view->rows.straight_count = view->columns.straight_count = 0;
+    if (!matrix->cuts)
+        return;
+    view->rows.count = 1;
+    view->rows.offsets[0] = view->rows.indices[0] = 0;
+    if (matrix->columns.count > 0)
+        seek(&view->columns, &matrix->columns, 0, matrix->tile_columns);
+}
+
 void tile_seek_rows(tile *view, int64_t row_tile) {
-    seek(&view->rows, &view->matrix->rows, row_tile, view->matrix->tile_rows);
-    view->rows.first_offset += view->matrix->offset;
+    const layout *matrix = view->matrix;
+    if (matrix->cuts) {
+        view->rows.first_index = row_tile;
+        view->rows.first_offset = layout_locate(matrix, row_tile, 0);
+        view->row_length = layout_row_length(matrix, row_tile);
+        return;
+    }
+    seek(&view->rows, &matrix->rows, row_tile, matrix->tile_rows);
+    view->rows.first_offset += matrix->offset;
 }
 
 void tile_seek_columns(tile *view, int64_t column_tile) {
-    seek(&view->columns, &view->matrix->columns, column_tile, view->matrix->tile_columns);
+    const layout *matrix = view->matrix;
+    tile_edge *edge = &view->columns;
+    if (!matrix->cuts) {
+        seek(edge, &matrix->columns, column_tile, matrix->tile_columns);
+        return;
+    }
+    edge->first_index = column_tile * matrix->tile_columns;
+    edge->first_offset = edge->first_index * matrix->columns.axes[0].stride;
+    edge->count = (int)lesser(matrix->tile_columns, view->row_length - edge->first_index);
 }
 
 #define INLINE static inline __attribute__((always_inline))
@@ -105,15 +128,44 @@ void tile_store(tile *view, void *storage) {
     move(view, storage, true);
 }
 
-void layout_visit(const layout *matrix, bool threaded, void (*visit)(tile *view, void *context),
-                  void *context) {
-    int64_t across = layout_column_tiles(matrix), tiles = across * layout_row_tiles(matrix);
+/* The last row that starts at or before `column` of the whole input. */
+static int64_t row_at(const layout *matrix, int64_t column) {
+    int64_t row = 0;
+    for (int64_t beyond = matrix->rows.count; beyond - row > 1;) {
+        int64_t middle = row + (beyond - row) / 2;
+        *(matrix->cuts[middle] <= column ? &row : &beyond) = middle;
+    }
+    return row;
+}
+
+/* The tiles that start within one tile's length of the whole input. */
+static void visit_ragged(tile *view, int64_t stretch, tile_visitor *visit, void *context) {
+    const layout *matrix = view->matrix;
+    const int64_t *cuts = matrix->cuts, width = matrix->tile_columns;
+    int64_t begin = stretch * width, end = begin + width;
+    for (int64_t row = row_at(matrix, begin); row < matrix->rows.count && cuts[row] < end; row++) {
+        int64_t column_tile = cuts[row] < begin ? divide_up(begin - cuts[row], width) : 0;
+        if (cuts[row] + column_tile * width >= cuts[row + 1])
+            continue;
+        tile_seek_rows(view, row);
+        tile_seek_columns(view, column_tile);
+        visit(view, context);
+    }
+}
+
+void layout_visit(const layout *matrix, bool threaded, tile_visitor *visit, void *context) {
+    int64_t across = layout_column_tiles(matrix, matrix->columns.count);
+    int64_t tiles = matrix->cuts ? across : across * layout_row_tiles(matrix);
 #pragma omp parallel if (threaded && tiles > TILES_PER_TASK)
     {
         tile view;
         tile_start(&view, matrix);
 #pragma omp for schedule(monotonic : dynamic, TILES_PER_TASK)
         for (int64_t i = 0; i < tiles; i++) {
+            if (matrix->cuts) {
+                visit_ragged(&view, i, visit, context);
+                continue;
+            }
             tile_seek_rows(&view, i / across);
             tile_seek_columns(&view, i % across);
             visit(&view, context);

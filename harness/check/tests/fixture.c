@@ -1,19 +1,31 @@
 #include "fixture.h"
 
-void check_subjects(warp_device *device, const bench_case *bench, const subject *subjects,
-                    size_t count, verdict *verdicts) {
+static void check_on_workbench(warp_device *device, const bench_case *bench,
+                               const subject *subjects, size_t count, verdict *verdicts,
+                               const int64_t **offsets) {
     workbench *work;
     warp_status *statuses = allocate(count, sizeof *statuses);
     assert_ok(workbench_create(device, NULL, bench, &work));
+    *offsets = workbench_offsets(work);
     assert_ok(check_before_timing(work, subjects, count, verdicts, statuses));
     assert_ok(check_after_timing(work, subjects, count, verdicts, statuses));
     workbench_destroy(work);
     free(statuses);
 }
 
+void check_subjects(warp_device *device, const bench_case *bench, const subject *subjects,
+                    size_t count, verdict *verdicts) {
+    check_on_workbench(device, bench, subjects, count, verdicts, &(const int64_t *){NULL});
+}
+
 verdict check_subject(warp_device *device, const bench_case *bench, subject tested) {
+    return check_with_offsets(device, bench, tested, &(const int64_t *){NULL});
+}
+
+verdict check_with_offsets(warp_device *device, const bench_case *bench, subject tested,
+                           const int64_t **offsets) {
     verdict outcome;
-    check_subjects(device, bench, &tested, 1, &outcome);
+    check_on_workbench(device, bench, &tested, 1, &outcome, offsets);
     return outcome;
 }
 

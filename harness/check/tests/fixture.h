@@ -9,6 +9,9 @@
 void check_subjects(warp_device *device, const bench_case *bench, const subject *subjects,
                     size_t count, verdict *verdicts);
 verdict check_subject(warp_device *device, const bench_case *bench, subject tested);
+/* First stores, for the subject to find, where the offsets of any segments are. */
+verdict check_with_offsets(warp_device *device, const bench_case *bench, subject tested,
+                           const int64_t **offsets);
 
 /* A group's set-up and tear-down, whose state is the cpu device. */
 int open_cpu(void **state);

@@ -12,6 +12,13 @@
 #define SOME_TYPES "'bf16', 'f32', 'i8', 'u64'"
 #define CASES(ops, dtypes, rest) "{'op': [" ops "], 'dtype': [" dtypes "], " rest "}"
 
+#define TOPS "'topk', 'argtopk'"
+#define EMPTY_ROW_OPS ARITHMETIC ", 'absmax', 'any', 'all', 'count_nonzero'"
+#define DRAWN(rows, rest) "'segments': {'rows': " #rows ", " rest "}"
+#define ZEROS "'data': {'values': [0]}, " /* which leave a fault for the probes to find */
+/* Faults at one boundary strike after row 2, which is neither the longest nor short. */
+#define LISTED ZEROS "'shape': [5000], 'k': 3, 'segments': [0, 3, 2100, 3111, 4007, 5000]"
+
 typedef struct planting {
     const char *name;
     fault planted;
@@ -45,6 +52,34 @@ static planting plantings[] = {
      CASES(EVERY_OP, SOME_TYPES,
            "'shape': [3, 4, 5], 'strides': [0, -2, 1], 'offset': 7, "
            "'axes': [[0, 2], [1]]"),
+     ""},
+    {"right top-k of every type and distribution", NO_FAULT,
+     CASES("'topk+argtopk+max'", EVERY_TYPE,
+           "'k': [1, 7], 'shape': [9, 11], 'axes': [[0], [1], [0, 1]], 'data': ['uniform', "
+           "'special']"),
+     ""},
+    {"right top-k of long, strided and converted rows", NO_FAULT,
+     CASES("'argtopk+topk'", "'f32', 'i8'",
+           "'k': 64, 'out_dtype': 'f16', 'shape': [3, 2, 400], 'strides': [1, -3, 7], 'offset': 3, "
+           "'axes': [[0, 2]]"),
+     ""},
+    {"right on ragged rows", NO_FAULT,
+     CASES(EVERY_OP ", " TOPS, SOME_TYPES,
+           "'k': 2, 'ddof': 1, 'shape': [60], 'data': ['uniform', 'special'], " DRAWN(
+               9, "'lengths': 'skewed'")),
+     ""},
+    {"right on many ragged rows, some empty", NO_FAULT,
+     CASES(EMPTY_ROW_OPS, "'f16', 'i32'",
+           "'shape': [[0], [1500]], " DRAWN(300, "'lengths': 'uniform', 'empty': 0.3")),
+     ""},
+    {"right on long ragged rows", NO_FAULT,
+     CASES("'sum+var+count_nonzero'", "'f32'",
+           "'shape': [70100], 'segments': [5, 5, 70000, 70090]"),
+     ""},
+    {"right on strided ragged rows, and on none", NO_FAULT,
+     CASES("'sum+argmin'", "'f32'",
+           "'shape': [20], 'offset': 60, 'cases': [{'strides': [-3], 'segments': [1, 4, 18]}, "
+           "{'strides': [0], 'segments': [0, 4, 20]}, {'segments': [7]}]"),
      ""},
 
     {"a dropped tail", DROPS_TAIL, CASES(EVERY_OP, EVERY_TYPE, "'shape': [1003]"), ""},
@@ -131,6 +166,57 @@ static planting plantings[] = {
      "other bits"},
     {"an answer that goes stale in timing", GOES_STALE,
      CASES(EVERY_OP, SOME_TYPES, "'shape': [100]"), "after-timing"},
+
+    {"an element given to the next row", GIVES_END_TO_NEXT_ROW,
+     CASES(EVERY_OP ", " TOPS, SOME_TYPES, LISTED), ""},
+    {"an element shared with the next row", TAKES_START_OF_NEXT_ROW,
+     CASES(EVERY_OP ", " TOPS, SOME_TYPES, LISTED), ""},
+    {"the same among many rows", TAKES_START_OF_NEXT_ROW,
+     CASES(EVERY_OP ", " TOPS, "'bf16'",
+           ZEROS "'k': 2, 'shape': [3000], " DRAWN(300, "'lengths': 'uniform'")),
+     ""},
+    {"a first offset taken for 0", STARTS_AT_ZERO,
+     CASES("'sum', 'max', 'any'", "'f32'", "'shape': [99], 'segments': [0, 50, 99]"),
+     "other offsets"},
+    {"a last offset taken for the end", RUNS_TO_THE_END,
+     CASES("'sum', 'max', 'any'", "'f32'", "'shape': [99], 'segments': [0, 50, 99]"),
+     "other offsets"},
+    {"remembered offsets", REMEMBERS_OFFSETS,
+     CASES(EVERY_OP ", " TOPS, "'f32'", "'k': 2, 'shape': [99], " DRAWN(9, "'lengths': 'equal'")),
+     "other offsets"},
+    {"a mean over all rows' elements", COUNTS_ALL_ROWS, CASES("'mean'", "'f32'", LISTED), ""},
+    {"an ignored ddof in ragged rows", IGNORES_DDOF, CASES("'var'", "'f32'", "'ddof': 1, " LISTED),
+     ""},
+    {"an index into the whole input", INDEX_IN_WHOLE_INPUT,
+     CASES("'argmin', 'argtopk'", "'f32'", LISTED), "(offsets 3 to 2100)"},
+    {"unwritten empty rows", SKIPS_EMPTY_ROWS,
+     CASES(EMPTY_ROW_OPS, "'f32'", "'shape': [99], " DRAWN(40, "'lengths': 'equal'")),
+     "other offsets"},
+    {"a write to the offsets", WRITES_TO_OFFSETS, CASES("'sum'", "'f32'", LISTED),
+     "or its offsets"},
+
+    {"one lost candidate", DROPS_ONE, CASES(TOPS, "'f32', 'i8'", "'k': 4, 'shape': [100]"), ""},
+    {"a candidate past the end", READS_PAST_END, CASES(TOPS, SOME_TYPES, "'k': 4, 'shape': [100]"),
+     ""},
+    {"0 among the candidates", PADS_WITH_ZERO, CASES(TOPS, "'f32', 'i8'", "'k': 4, 'shape': [100]"),
+     ""},
+    {"a lane's short queue", FEW_WINNERS_IN_A_LANE,
+     CASES(TOPS, "'f32', 'u64'", "'k': 8, 'shape': [300]"), "power of 2 apart"},
+    {"a block's short queue", FEW_WINNERS_IN_A_BLOCK,
+     CASES(TOPS, "'f32', 'u64'", "'k': 8, 'shape': [20, 999], 'axes': [1]"), "crowded"},
+    {"a threshold that keeps out the lowest value", SKIPS_LOWEST_VALUE,
+     CASES("'argtopk'", SOME_TYPES, "'k': 4, 'shape': [100]"), "alone"},
+    {"equal winners taken for one", DROPS_EQUAL_VALUES,
+     CASES(TOPS, SOME_TYPES, "'k': 4, 'shape': [100]"), ""},
+    {"the last of equal winners", LAST_TIE,
+     CASES("'argtopk'", EVERY_TYPE, "'k': 4, 'shape': [100]"), ""},
+    {"a winner of -0 below +0", UNEQUAL_ZEROS, CASES(TOPS, FLOATS, "'k': 4, 'shape': [100]"),
+     "among -0"},
+    {"a NaN that does not win", SKIPS_NAN, CASES(TOPS, FLOATS, "'k': 4, 'shape': [100]"), "NaN"},
+    {"unsorted winners", UNSORTED_WINNERS, CASES(TOPS, SOME_TYPES, "'k': 64, 'shape': [100]"),
+     "[0][62] is"},
+    {"an unwritten last winner", SKIPS_LAST_OUTPUT,
+     CASES(TOPS, "'f32'", "'k': 4, 'shape': [3, 9], 'axes': [1]"), "[2][3] is"},
 };
 
 static warp_device *cpu;
@@ -155,7 +241,7 @@ static void try_planting(void **state) {
         textbook book = {.bench = bench, .planted = plant->planted};
         if (plant->planted == GOES_STALE)
             book.fresh_runs = runs_before_timing(bench);
-        verdict outcome = check_subject(cpu, bench, textbook_subject(&book));
+        verdict outcome = check_with_offsets(cpu, bench, textbook_subject(&book), &book.offsets);
         if (outcome.passed != (plant->planted == NO_FAULT) ||
             !strstr(outcome.reason, plant->reason)) {
             print_error("%s: %s\n", bench->key, outcome.passed ? "passed" : outcome.reason);

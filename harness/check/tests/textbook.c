@@ -1,6 +1,8 @@
 /* Reading and writing. */
 #include "textbook.h"
 
+#include "check/rule.h"
+#include "data/storage.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -27,12 +29,31 @@ static bool is_dropped(fault planted, int64_t i, int64_t n) {
            (planted == DROPS_UPPER_LANES && i % 64 >= 32);
 }
 
+/* Positions along the reduced axes. */
+static span span_of_row(const textbook *book, int64_t row) {
+    const bench_case *bench = book->bench;
+    fault planted = book->planted;
+    if (!bench->segments)
+        return (span){0, bench->info.reduced_count};
+    const int64_t *offsets = planted == REMEMBERS_OFFSETS ? book->first_offsets : book->offsets;
+    span own = {offsets[row], offsets[row + 1]};
+    int64_t rows = bench->info.output_count, victim = rows / 2;
+    own.begin -= planted == GIVES_END_TO_NEXT_ROW && row == victim + 1;
+    own.end -= planted == GIVES_END_TO_NEXT_ROW && row == victim;
+    own.end += planted == TAKES_START_OF_NEXT_ROW && row == victim;
+    own.begin = planted == STARTS_AT_ZERO && row == 0 ? 0 : own.begin;
+    own.end = planted == RUNS_TO_THE_END && row == rows - 1 ? bench->problem.shape[0] : own.end;
+    return own;
+}
+
 static int64_t read_row(const textbook *book, const void *input, int64_t row, element_bits *bits) {
     fault planted = book->planted;
     int bytes = format_of(book->bench->problem.dtype)->bytes;
-    int64_t n = book->bench->info.reduced_count, count = 0, start = offset_of(book, false, row);
+    span own = span_of_row(book, row);
+    int64_t n = own.end - own.begin, count = 0, start = offset_of(book, false, row);
     for (int64_t i = 0; i < n; i++) {
-        int64_t at = start + offset_of(book, true, i + (planted == READS_NEIGHBOUR && i == n / 3));
+        int64_t at = start + offset_of(book, true,
+                                       own.begin + i + (planted == READS_NEIGHBOUR && i == n / 3));
         if (!is_dropped(planted, i, n))
             bits[count++] =
                 element_load(input, planted == WRAPS_AT_32_BITS ? (uint32_t)at : at, bytes);
@@ -49,7 +70,7 @@ static int64_t read_row(const textbook *book, const void *input, int64_t row, el
 static void write_output(textbook *book, int op, void *output, int64_t row, element_bits answer) {
     fault planted = book->planted;
     int bytes = format_of(book->bench->info.result_dtypes[op])->bytes;
-    int64_t rows = book->bench->info.output_count;
+    int64_t rows = book->bench->info.result_counts[op];
     if (planted == GOES_STALE && book->runs > book->fresh_runs)
         answer = book->last_answer;
     book->last_answer = answer;
@@ -61,21 +82,36 @@ static void write_output(textbook *book, int op, void *output, int64_t row, elem
         element_store(output, planted == WRITES_PAST_OUTPUT ? rows : -1, bytes, answer);
 }
 
+static void answer_row(textbook *book, int op, int64_t row, const element_bits *bits, int64_t count,
+                       void *output) {
+    const bench_case *bench = book->bench;
+    int places = question_of(bench, op, 0).places;
+    element_bits answers[REDUCE_MAX_K] = {0};
+    if (is_top_k(bench->problem.ops[op]))
+        textbook_top_k(book, op, bits, count, answers);
+    else
+        answers[0] = textbook_answer(book, op, bits, count);
+    int64_t start = book->planted == INDEX_IN_WHOLE_INPUT ? book->offsets[row] : 0;
+    for (int place = 0; place < places && (count || book->planted != SKIPS_EMPTY_ROWS); place++)
+        write_output(book, op, output, row * places + place, answers[place] + (element_bits)start);
+}
+
 static warp_status execute(void *context, const void *input, void *const *outputs,
                            warp_stream stream) {
     (void)stream;
     textbook *book = context;
     const bench_case *bench = book->bench;
     element_bits *bits = allocate((size_t)bench->info.reduced_count + 1, sizeof *bits);
-    book->runs++;
-    for (int op = 0; op < bench->problem.op_count; op++) {
-        for (int64_t row = 0; row < bench->info.output_count; row++) {
-            int64_t count = read_row(book, input, row, bits);
-            write_output(book, op, outputs[op], row, textbook_answer(book, op, bits, count));
-        }
-    }
+    if (book->runs++ == 0 && book->planted == REMEMBERS_OFFSETS)
+        memcpy(book->first_offsets, book->offsets,
+               (size_t)(bench->info.output_count + 1) * sizeof *book->offsets);
+    for (int op = 0; op < bench->problem.op_count; op++)
+        for (int64_t row = 0; row < bench->info.output_count; row++)
+            answer_row(book, op, row, bits, read_row(book, input, row, bits), outputs[op]);
     if (book->planted == WRITES_TO_INPUT)
         *(char *)input ^= 1;
+    if (book->planted == WRITES_TO_OFFSETS)
+        ((int64_t *)book->offsets)[1] = book->offsets[0];
     free(bits);
     return WARP_OK;
 }

@@ -80,7 +80,9 @@ static number float_answer(const task *job, const bench_case *bench) {
     }
     if (job->op == REDUCE_L2)
         return sqrtl(job->planted == UNSCALED_SQUARES ? total_of(job) : wide_total);
-    return total_of(job) / (job->op == REDUCE_MEAN ? bench->info.reduced_count : 1);
+    bool counts_own = bench->segments && job->planted != COUNTS_ALL_ROWS;
+    int64_t length = counts_own ? job->count : bench->info.reduced_count;
+    return total_of(job) / (job->op == REDUCE_MEAN ? length : 1);
 }
 
 static element_bits integer_answer(const task *job) {
