@@ -34,6 +34,11 @@ typedef struct top_level {
 
 static warp_status read_top_level(reader *config, case_overrides options, top_level *top) {
     *top = (top_level){0};
+    if (json_member(config->root, "format") && json_member(config->root, "results"))
+        return refuse(config, config->root, "this is a result file, for compare or report, not a config");
+    const cJSON *schema = json_member(config->root, "$schema");
+    if (schema)
+        WARP_TRY(read_text(config, schema, &(const char *){NULL}));
     WARP_TRY(read_definitions(config, options.allow_code));
     WARP_TRY(read_override(config, KEY_BACKEND, "--backend", options.backend, &top->overrides));
     WARP_TRY(read_override(config, KEY_STRATEGY, "--strategy", options.strategy, &top->overrides));

@@ -1,6 +1,6 @@
 /* The keys whose values are names: ops, types, backends, strategies, primitives and cache modes. */
 #include "config/setting.h"
-#include "peers/peer.h"
+#include "peers/peer_names.h"
 #include "primitives/primitives.h"
 #include "support/memory.h"
 
@@ -78,7 +78,6 @@ warp_status read_ops(reader *config, const cJSON *item, sweep *values) {
 }
 
 warp_status read_dtype(reader *config, const cJSON *item, sweep *values) {
-    /* "float", "int" and "long" are left out: C, NumPy and PyTorch disagree on their widths. */
     static const struct {
         const char *name;
         warp_dtype dtype;
@@ -103,6 +102,11 @@ warp_status read_dtype(reader *config, const cJSON *item, sweep *values) {
         {"fp64", WARP_F64},
         {"half", WARP_F16},
         {"double", WARP_F64}};
+    const char *word;
+    WARP_TRY(read_text(config, item, &word));
+    if (spells(word, "float") || spells(word, "int") || spells(word, "long"))
+        return refuse(config, item, "C, NumPy and PyTorch disagree on the width of \"%.80s\"; did you mean %s?", word,
+                      spells(word, "float") ? "\"f32\" or \"f64\"" : "\"i32\" or \"i64\"");
     const char *names[COUNT_OF(spellings)];
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
         names[i] = spellings[i].name;
@@ -144,7 +148,11 @@ const user_kernel *kernel_named(const reader *config, const char *strategy) {
 warp_status read_strategy(reader *config, const cJSON *item, sweep *values) {
     name_list names = strategy_names(config);
     size_t index;
-    WARP_TRY(read_name(config, item, "strategy", names.items, names.count, &index));
+    warp_status status = read_name(config, item, "strategy", names.items, names.count, &index);
+    for (size_t i = 0; status != WARP_OK && cJSON_IsString(item) && i < COUNT_OF(PEER_NAMES); i++)
+        if (spells(item->valuestring, PEER_NAMES[i]))
+            return refuse(config, item, "%s is a Python peer, which scripts/peers.py runs", PEER_NAMES[i]);
+    WARP_TRY(status);
     sweep_add(values, item)->text = names.items[index];
     return WARP_OK;
 }

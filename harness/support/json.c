@@ -47,7 +47,10 @@ double json_number(const cJSON *item, double otherwise) {
 }
 
 cJSON *json_member(const cJSON *object, const char *name) {
-    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
+    cJSON *member = cJSON_IsObject(object) ? object->child : NULL;
+    while (member && (*member->string != *name || strcmp(member->string, name) != 0))
+        member = member->next;
+    return member;
 }
 
 const char *json_member_text(const cJSON *object, const char *name) {

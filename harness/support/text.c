@@ -20,12 +20,7 @@ static bool changes_direction(wchar_t code) {
     return (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
 }
 
-character text_first_character(const char *text) {
-    unsigned char lead = (unsigned char)*text;
-    if (lead < 0x80)
-        return (character){
-            .bytes = 1, .columns = lead >= ' ' && lead <= '~' ? 1 : -1, .valid = true};
-
+character text_first_multibyte(const char *text) {
     enum { MOST_BYTES = 4, LAST_CODE = 0x10ffff };
     locale_t previous = uselocale(utf8_locale);
     wchar_t code = 0;
@@ -40,7 +35,7 @@ character text_first_character(const char *text) {
 void text_print_character(FILE *stream, const char *text, character first) {
     for (int i = 0; i < first.bytes; i++) {
         if (first.columns >= 0)
-            fputc(text[i], stream);
+            fputc_unlocked(text[i], stream);
         else if (text[i] == '\n')
             fputs("\\n", stream);
         else

@@ -11,7 +11,14 @@ typedef struct character {
     bool valid;
 } character;
 
-character text_first_character(const char *text);
+character text_first_multibyte(const char *text);
+
+static inline character text_first_character(const char *text) {
+    if ((unsigned char)*text >= 0x80)
+        return text_first_multibyte(text);
+    return (character){.bytes = 1, .columns = *text >= ' ' && *text <= '~' ? 1 : -1, .valid = true};
+}
+
 /* Writes the text's first character; one that is not printable is spelled out: \n, \x1b. */
 void text_print_character(FILE *stream, const char *text, character first);
 /* A copy to free, with every character written that way. */

@@ -52,6 +52,10 @@ short_text format_exact(double value) {
     if (isnan(value))
         return (short_text){"nan"};
     short_text result;
+    if (value >= 1 && value < 1e15 && value == floor(value)) { /* the same text, sooner */
+        snprintf(result.text, sizeof result.text, "%lld", (long long)value);
+        return result;
+    }
     snprintf(result.text, sizeof result.text, "%.15g", value);
     if (strtod(result.text, NULL) != value)
         snprintf(result.text, sizeof result.text, "%.17g", value);
