@@ -1,0 +1,79 @@
+/* Sharing ragged rows evenly. The path runs through each row's elements, and then ROW_WEIGHT steps
+ * more for its offset and its results. Shares are equal stretches of it, so they take about the
+ * same time whatever the rows' lengths.
+ *
+ * Offsets are not trusted: whatever they hold, a share lies inside the input and the outputs. */
+
+#if WIDE_COUNTS
+typedef long long extent; /* a number of rows or of elements */
+#else
+typedef int extent;
+#endif
+
+FUNCTION extent clamped(extent value, extent lowest, extent highest) {
+    value = value > lowest ? value : lowest;
+    return value < highest ? value : highest;
+}
+
+/* Offsets are little-endian, so a narrow extent is their first half. */
+FUNCTION const extent *offset_address(const reduce_params *params, extent row) {
+    return (const extent *)(params->offsets + row);
+}
+
+FUNCTION extent inside_input(const reduce_params *params, extent offset) {
+    const count_type length = (count_type)params->reduced_count;
+    return (extent)((count_type)offset < length ? (count_type)offset : length);
+}
+
+/* The step at which a row begins. */
+FUNCTION long long step_of(extent row, extent offset) {
+    return offset + (long long)row * ROW_WEIGHT;
+}
+
+/* How much of `total` comes before share `number`. */
+FUNCTION long long portion(const reduce_params *params, long long total, unsigned number) {
+    const unsigned shares = (unsigned)params->segments.share_count;
+    return total / shares * number + (long long)((unsigned long long)(total % shares) * number / shares);
+}
+
+/* The step at which share `number` begins, given the first offset and the last. */
+FUNCTION long long first_step(const reduce_params *params, unsigned number, extent first_offset,
+                              extent last_offset) {
+    const long long steps = step_of((extent)params->output_count, last_offset) - first_offset;
+    return first_offset + portion(params, steps > 0 ? steps : 0, number);
+}
+
+/* A point on the path: the rows before `row` have ended, and the elements before `element`. */
+typedef struct cut {
+    extent row, element;
+} cut;
+
+/* `step` lies in `row`, whose elements end at `row_end`. */
+FUNCTION cut cut_at(long long step, extent row, extent row_end) {
+    const long long element = step - step_of(row, 0);
+    const cut found = {row, (extent)(element < 0 ? 0 : element < row_end ? element : row_end)};
+    return found;
+}
+
+/* Rows begin.row to end.row - 1 end in a share, and row end.row goes on in the next. */
+typedef struct share {
+    cut begin, end;
+} share;
+
+/* Good offsets pass unchanged. Bad ones make no share run backwards, nor take another's time. */
+FUNCTION share share_between(const reduce_params *params, cut begin, cut end) {
+    end.row = clamped(end.row, begin.row, begin.row + (extent)params->segments.most_rows);
+    end.element = clamped(end.element, begin.element,
+                          begin.element + (extent)params->segments.most_elements);
+    const share own = {begin, end};
+    return own;
+}
+
+FUNCTION counts counts_of_row(const reduce_params *params, extent length) {
+    const long long ddof = params->reduced_count - params->degrees_of_freedom;
+    const counts reduced = {length, length - ddof};
+    return reduced;
+}
+
+/* An empty row has no position to give, so these outputs get -1 for it. */
+#define GIVES_POSITIONS(output) (POSITION_OUTPUTS >> (output) & 1)

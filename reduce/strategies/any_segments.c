@@ -1,0 +1,36 @@
+#include "any_segments.h"
+
+#include "arithmetic.h"
+#include "ops.h"
+
+int64_t segments_path_steps(const job *work, int64_t row_weight) {
+    return work->shape.reduced.count + row_weight * larger(work->problem.segment_count, 1);
+}
+
+int64_t segments_share_elements(const job *work, int64_t row_weight, int64_t shares) {
+    return smaller(divide_up(segments_path_steps(work, row_weight), shares),
+                   work->shape.reduced.count);
+}
+
+void segments_define(const job *work, int64_t row_weight, recipe *chosen) {
+    int64_t position_outputs = 0;
+    for (int i = 0; i < work->problem.op_count; i++)
+        position_outputs |= (int64_t)(op_traits_at(&work->problem, i)->family == FAMILY_INDEX) << i;
+    recipe_define(chosen, "POSITION_OUTPUTS", position_outputs);
+    recipe_define(chosen, "ROW_WEIGHT", row_weight);
+}
+
+void segments_arrange(const job *work, int64_t row_weight, int64_t shares, schedule *planned) {
+    int64_t steps = divide_up(segments_path_steps(work, row_weight), shares);
+    planned->params[0].segments = (segments_params){
+        .share_count = shares,
+        .most_rows = smaller(divide_up(steps, row_weight), work->problem.segment_count),
+        .most_elements = segments_share_elements(work, row_weight, shares),
+    };
+    planned->params[1] = planned->params[0];
+}
+
+/* Two states, then two extents, which are padded to a state's widest field or to 16 bytes. */
+int64_t segments_summary_bytes(const job *work, int64_t lanes) {
+    return 2 * work->state_capacity_bytes * lanes + larger(work->widest_lane_bytes * lanes, 16) + 8;
+}
