@@ -1,4 +1,7 @@
 /* Moving elements, states and results between memory and lanes. */
+#ifndef REDUCE_VECTORS_H
+#define REDUCE_VECTORS_H
+
 #include "common.h"
 
 typedef __typeof__(((element_bits){0})[0]) element;
@@ -113,3 +116,5 @@ FUNCTION range part_of(const reduce_params *params, long long part, long long co
     long long share = (units + params->parts.value - 1) / params->parts.value * unit;
     return (range){smaller(part * share, count), smaller((part + 1) * share, count)};
 }
+
+#endif
