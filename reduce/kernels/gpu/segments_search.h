@@ -16,7 +16,8 @@ typedef struct bracket {
 } bracket;
 
 FUNCTION probe load_probe(const reduce_params *params, extent row) {
-    const probe loaded = {row, inside_input(params, warp_load_readonly(offset_address(params, row)))};
+    const probe loaded = {row,
+                          inside_input(params, warp_load_readonly(offset_address(params, row)))};
     return loaded;
 }
 
@@ -36,7 +37,8 @@ FUNCTION bracket narrow(bracket known, probe own, long long step) {
 FUNCTION extent interpolate(bracket known, long long step) {
     const long long low = step_of(known.low.row, known.low.offset);
     const long long high = step_of(known.high.row, known.high.offset);
-    const float fraction = low < step && step < high ? (float)(step - low) / (float)(high - low) : 0;
+    const float fraction =
+        low < step && step < high ? (float)(step - low) / (float)(high - low) : 0;
     return known.low.row + (extent)(fraction * (float)(known.high.row - known.low.row));
 }
 

@@ -108,14 +108,14 @@ FUNCTION state fold_whole_tiles(const reduce_params *params, tile_reader *reader
 /* Absorbs `count` staged elements, a power of two that `start` is aligned to. */
 FUNCTION state absorb_staged(state folded, const element_bits *start, int count, extent position) {
     element_bits elements[CHUNK];
-#define READ_IF_PIECES_OF(width)                                                  \
-    if ((count < LINE ? count : LINE) == (width)) {                                     \
-        typedef WARP_LINE(element_bits, width) piece;                                   \
-        UNROLLED                                                                        \
-        for (int j = 0; j < count; j += (width)) {                                      \
-            const piece loaded = warp_load_shared((const piece *)(start + j));          \
-            WARP_COPY(elements + j, &loaded, sizeof loaded);                            \
-        }                                                                               \
+#define READ_IF_PIECES_OF(width)                                               \
+    if ((count < LINE ? count : LINE) == (width)) {                            \
+        typedef WARP_LINE(element_bits, width) piece;                          \
+        UNROLLED                                                               \
+        for (int j = 0; j < count; j += (width)) {                             \
+            const piece loaded = warp_load_shared((const piece *)(start + j)); \
+            WARP_COPY(elements + j, &loaded, sizeof loaded);                   \
+        }                                                                      \
     }
     READ_IF_PIECES_OF(1)
     READ_IF_PIECES_OF(2)

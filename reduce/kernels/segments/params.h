@@ -5,6 +5,6 @@ enum {
 };
 
 typedef struct segments_params {
-    long long share_count; /* warps, or the blocks of a cpu launch */
+    long long share_count;              /* warps, or the blocks of a cpu launch */
     long long most_rows, most_elements; /* in one share */
 } segments_params;

@@ -33,7 +33,8 @@ FUNCTION long long step_of(extent row, extent offset) {
 /* How much of `total` comes before share `number`. */
 FUNCTION long long portion(const reduce_params *params, long long total, unsigned number) {
     const unsigned shares = (unsigned)params->segments.share_count;
-    return total / shares * number + (long long)((unsigned long long)(total % shares) * number / shares);
+    return total / shares * number +
+           (long long)((unsigned long long)(total % shares) * number / shares);
 }
 
 /* The step at which share `number` begins, given the first offset and the last. */
@@ -63,8 +64,8 @@ typedef struct share {
 /* Good offsets pass unchanged. Bad ones make no share run backwards, nor take another's time. */
 FUNCTION share share_between(const reduce_params *params, cut begin, cut end) {
     end.row = clamped(end.row, begin.row, begin.row + (extent)params->segments.most_rows);
-    end.element = clamped(end.element, begin.element,
-                          begin.element + (extent)params->segments.most_elements);
+    end.element =
+        clamped(end.element, begin.element, begin.element + (extent)params->segments.most_elements);
     const share own = {begin, end};
     return own;
 }
@@ -76,4 +77,4 @@ FUNCTION counts counts_of_row(const reduce_params *params, extent length) {
 }
 
 /* An empty row has no position to give, so these outputs get -1 for it. */
-#define GIVES_POSITIONS(output) (POSITION_OUTPUTS >> (output) & 1)
+#define GIVES_POSITIONS(output) (POSITION_OUTPUTS >> (output)&1)

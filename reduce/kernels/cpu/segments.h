@@ -1,0 +1,101 @@
+/* The segments walk: each block takes an equal share of the rows and elements, LANES rows at a
+ * time, and a second launch joins the rows that cross blocks. The plan and the offsets alone fix
+ * the shares, so results never depend on which thread took which. */
+#include "cpu/vectors.h"
+
+#include "segments/path.h"
+
+#include "cpu/segments_group.h"
+
+/* The lanes of `total` lie along the row. */
+static __attribute__((noinline)) void store_row(const reduce_params *params, extent row,
+                                                extent length, state total) {
+    store_group(params, row, 1, SPLAT(i64_lanes, length), rows_into_lanes(&total, 1));
+}
+
+#include "segments/summary.h"
+
+FUNCTION extent offset_of(const reduce_params *params, extent row) {
+    return inside_input(params, *offset_address(params, row));
+}
+
+static cut find_cut(const reduce_params *params, unsigned number) {
+    const extent rows = (extent)params->output_count;
+    const long long step =
+        first_step(params, number, offset_of(params, 0), offset_of(params, rows));
+    extent low = number == params->segments.share_count ? rows : 0, high = number ? rows + 1 : 1;
+    while (high - low > 1) {
+        const extent middle = low + (high - low) / 2;
+        *(step_of(middle, offset_of(params, middle)) <= step ? &low : &high) = middle;
+    }
+    return cut_at(step, low, offset_of(params, clamped(high, 0, rows)));
+}
+
+/* Folds and stores the whole rows from begin.row to end.row - 1. */
+FUNCTION void fold_rows(const reduce_params *params, cut begin, cut end) {
+    extent next = begin.element;
+    for (extent first = begin.row; first < end.row; first += LANES) {
+        const long long *offsets = params->offsets + first;
+        const int count = (int)smaller(end.row - first, LANES);
+        i64_lanes lengths = {0};
+        state totals;
+        if (count == LANES && are_tiny(params, offsets)) {
+            lengths = load_offsets(offsets + 1) - load_offsets(offsets);
+            totals = fold_tiny_rows(params, offsets, RESIZE(signed_word, lengths));
+            next = clamped((extent)offsets[LANES], next, end.element);
+            store_group(params, first, LANES, lengths, totals);
+            continue;
+        }
+        state states[LANES];
+        for (int lane = 0; lane < count; lane++) {
+            const extent row_end = clamped((extent)offsets[lane + 1], next, end.element);
+            states[lane] = fold_along(params, next, row_end);
+            lengths[lane] = row_end - next;
+            next = row_end;
+        }
+        store_group(params, first, count, lengths, rows_into_lanes(states, count));
+    }
+}
+
+/* The share's part of a row that may go on outside it. */
+static state fold_edge_row(const reduce_params *params, extent row, extent from, extent to) {
+    return fold_long_row(params, clamped(offset_of(params, row), 0, from), from, to);
+}
+
+__attribute__((visibility("default"))) void fold(const reduce_params *shared, unsigned block,
+                                                 unsigned worker) {
+    (void)worker;
+    const reduce_params copy = *shared, *params = &copy; /* which no store can change */
+    const share own = share_between(params, find_cut(shared, block), find_cut(shared, block + 1));
+    summary left = empty_summary();
+    extent tail_begin = own.begin.element;
+    if (own.begin.row < own.end.row) {
+        const extent head_end = offset_of(params, own.begin.row + 1);
+        const cut whole = {own.begin.row + 1,
+                           clamped(head_end, own.begin.element, own.end.element)};
+        left.head = fold_edge_row(shared, own.begin.row, own.begin.element, whole.element);
+        left.row = own.begin.row;
+        left.length = head_end - offset_of(params, own.begin.row);
+        fold_rows(params, whole, own.end);
+        tail_begin = clamped(offset_of(params, own.end.row), whole.element, own.end.element);
+    }
+    if (SPLIT) {
+        left.tail = fold_edge_row(shared, own.end.row, tail_begin, own.end.element);
+        ((summary *)params->partials)[block] = left;
+    } else {
+        store_first_row(shared, left);
+    }
+}
+
+#if SPLIT
+__attribute__((visibility("default"))) void merge_partials(const reduce_params *params,
+                                                           unsigned block, unsigned worker) {
+    (void)block, (void)worker;
+    summary *summaries = params->partials;
+    const long long count = params->segments.share_count;
+    for (long long distance = 1; distance < count; distance *= 2)
+        for (long long at = 0; at + distance < count; at += 2 * distance)
+            summaries[at] = append(params, summaries[at], summaries[at + distance]);
+    store_first_row(params, summaries[0]);
+}
+#endif
