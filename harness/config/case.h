@@ -20,7 +20,8 @@ typedef enum segment_lengths {
 typedef struct segments_spec {
     const int64_t *offsets; /* NULL if they are drawn; they then cover the whole input */
     segment_lengths lengths;
-    double empty_share; /* of the drawn rows, from 0 to below 1 */
+    double empty_share;      /* of the drawn rows, from 0 to below 1 */
+    int64_t fewest_elements; /* that the ops need in every row: 0, 1 or k */
 } segments_spec;
 
 /* A user's own kernel, which a config defines under "kernels" and names as a strategy. */

@@ -1,5 +1,4 @@
 /* `segments`: listed offsets, or the recipe to draw them. */
-#include "data/segments.h"
 #include "config/key.h"
 #include "support/json.h"
 #include "support/memory.h"
@@ -89,6 +88,14 @@ warp_status read_segments(reader *config, const cJSON *item, sweep *values) {
                   "must be a list of offsets, one more than there are rows, or {\"rows\": ...}");
 }
 
+/* The library knows which ops have an answer for no elements. */
+static int64_t fewest_elements(reduce_problem problem) {
+    problem.segmented = false;
+    problem.shape[0] = 0;
+    return problem.k ? problem.k
+                     : reduce_problem_describe(&problem, &(reduce_problem_info){0}) != WARP_OK;
+}
+
 /* These two leave the place to their caller. */
 static warp_status check_listed_rows(const row_source *rows, int64_t length, int64_t fewest,
                                      const char *ops) {
@@ -118,16 +125,18 @@ static warp_status check_drawn_rows(const row_source *rows, int64_t length, int6
     return WARP_OK;
 }
 
-warp_status set_segments(const reader *config, const setting *given, bench_case *bench) {
+warp_status set_segments(reader *config, const setting *given, bench_case *bench) {
     reduce_problem *problem = &bench->problem;
     if (problem->rank != 1 || !problem->axes)
         return refuse(config, given->source, "ragged rows need a 1-D input, with its axis reduced");
     const row_source *rows = given->rows;
-    bench->segments = &rows->spec;
+    segments_spec *spec = keep(config, allocate(1, sizeof *spec));
+    *spec = rows->spec;
+    spec->fewest_elements = fewest_elements(*problem);
+    bench->segments = spec;
     problem->segmented = true;
     problem->segment_count = rows->count;
-    return locate(
-        config, given->source,
-        (rows->spec.offsets ? check_listed_rows : check_drawn_rows)(
-            rows, problem->shape[0], segments_least_length(problem), op_list_text(problem).text));
+    return locate(config, given->source,
+                  (spec->offsets ? check_listed_rows : check_drawn_rows)(
+                      rows, problem->shape[0], spec->fewest_elements, op_list_text(problem).text));
 }

@@ -24,7 +24,7 @@ typedef struct data_source {
 } data_source;
 
 typedef struct row_source {
-    segments_spec spec;
+    segments_spec spec; /* without fewest_elements, which depends on the case's ops */
     int64_t count;
     int64_t shortest_row; /* of listed ones, the first */
     const char *label;    /* stands for the rows in a case's key */
@@ -119,6 +119,6 @@ const answer_set *answers_of(const known_answers *expect, op_id op); /* NULL if 
 extern const char *const SEGMENT_LENGTH_NAMES[LENGTHS_END];
 setting_reader read_segments;
 /* For a case that has its ops, shape and axes. */
-warp_status set_segments(const reader *config, const setting *given, bench_case *bench);
+warp_status set_segments(reader *config, const setting *given, bench_case *bench);
 
 #endif
