@@ -1,10 +1,15 @@
 file(GLOB sources CONFIGURE_DEPENDS host/*.c strategies/*.c)
-add_library(reduce SHARED ${sources})
-target_include_directories(reduce PUBLIC include PRIVATE host ${xxhash_INCLUDE_DIRS})
+add_public_library(reduce ${sources})
+target_include_directories(reduce PRIVATE host ${xxhash_INCLUDE_DIRS})
 target_link_libraries(reduce PUBLIC warp)
 set_source_files_properties(host/tuning.c PROPERTIES
   COMPILE_DEFINITIONS REDUCE_VERSION="${PROJECT_VERSION}")
-set_target_properties(reduce PROPERTIES C_VISIBILITY_PRESET hidden)
+# So that a project which builds only its own target gets the backends too.
+foreach(module warp_cuda warp_hip)
+  if(TARGET ${module})
+    add_dependencies(reduce ${module})
+  endif()
+endforeach()
 
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS kernels/*.h)
 embed_files(reduce reduce_kernel_files ${CMAKE_CURRENT_SOURCE_DIR}/kernels ${kernel_files})

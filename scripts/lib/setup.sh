@@ -41,6 +41,10 @@ has_package() {
     hipcc) has_command hipcc || has_file "${ROCM_PATH:-/opt/rocm}/bin/hipcc" ;;
     libomp-dev) clang -fopenmp -include omp.h -fsyntax-only -x c /dev/null ;;
     libclang-rt-dev) has_file "$(clang -print-runtime-dir)/libclang_rt.asan*" ;;
+    libopenmpi-dev) has_command mpicc ;;
+    openmpi-bin) has_command mpirun ;;
+    dpkg-dev) has_command dpkg-shlibdeps ;;
+    groff-base) has_command groff ;;
     python3-venv) python3 -c 'import ensurepip' ;;
     *) has_command "$1" ;;
     esac 2>/dev/null

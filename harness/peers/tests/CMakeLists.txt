@@ -6,6 +6,7 @@ function(add_peer_test name target labels source)
 endfunction()
 
 add_peer_test(cub sm_90 "gpu;peers" ../cub.c peer_files)
+set_tests_properties(test_peer_cub PROPERTIES COST 100) # the longest test starts first
 find_path(ROCPRIM_INCLUDE_DIR rocprim/rocprim.hpp
   HINTS ${ROCM_PATH} ENV ROCM_PATH /opt/rocm PATH_SUFFIXES include)
 if(ROCPRIM_INCLUDE_DIR)

@@ -18,20 +18,23 @@ enum { EXIT_SKIPPED = 77 };
     "sum+sumsq+l1+prod+mean+var+std+l2+logsumexp+min+max+absmax+argmin+argmax+any+all+count_" \
     "nonzero"
 
-/* Every op on a float and an integer type, then each way of reaching the library. */
-static const char CASES[] =
-    "{'cases': ["
-    "{'op': '" EVERY_OP "', 'dtype': 'bf16', 'shape': [5, 7, 3, 11], 'axes': [1, 3],"
-    " 'strides': [-300, 40, 13, -1], 'offset': 1210},"
-    "{'op': '" EVERY_OP "', 'dtype': 'i8', 'shape': [[300, 3], [40, 100], [3, 5000]], 'axes': [1]},"
-    "{'op': 'mean+var+max', 'dtype': 'f16', 'shape': [3, 70001], 'axes': [1],"
-    " 'strides': [70010, -1], 'offset': 70000},"
-    "{'op': 'var+argmax', 'shape': [5000, 10], 'axes': [1]},"
-    "{'op': 'sum', 'shape': [[1], [1000], [100003]]},"
-    "{'op': 'min', 'dtype': 'f16', 'shape': [50, 99], 'axes': [0]},"
-    "{'op': 'argmax', 'dtype': 'u16', 'shape': [100003]},"
-    "{'op': 'mean+var+argmax', 'shape': [9000], 'segments': [2, 3, 40, 8000, 8999]},"
-    "{'op': 'sum', 'dtype': 'bf16', 'shape': [100003], 'reproducible': true}]}";
+/* Every op on a float and an integer type, and each of the library's calls. */
+#define CASES_TO_COMPILE                                                                          \
+    "{'op': '" EVERY_OP "', 'dtype': 'bf16', 'shape': [5, 7, 3, 11], 'axes': [1, 3],"             \
+    " 'strides': [-300, 40, 13, -1], 'offset': 1210},"                                            \
+    "{'op': '" EVERY_OP "', 'dtype': 'i8', 'shape': [9000], 'segments': [2, 3, 40, 8000, 8999]}," \
+    "{'op': 'mean+var+max', 'dtype': 'f16', 'shape': [3, 70001], 'axes': [1],"                    \
+    " 'strides': [70010, -1], 'offset': 70000},"                                                  \
+    "{'op': 'sum', 'shape': [[1], [1000], [100003]]},"                                            \
+    "{'op': 'argmax', 'dtype': 'u16', 'shape': [100003]},"                                        \
+    "{'op': 'sum', 'dtype': 'bf16', 'shape': [100003], 'reproducible': true}"
+
+/* More combinations, which can only differ in their answers. */
+#define CASES_TO_RUN                                                                      \
+    "{'op': '" EVERY_OP "', 'dtype': 'i8', 'shape': [[300, 3], [3, 5000]], 'axes': [1]}," \
+    "{'op': 'var+argmax', 'shape': [5000, 10], 'axes': [1]},"                             \
+    "{'op': 'min', 'dtype': 'f16', 'shape': [50, 99], 'axes': [0]},"                      \
+    "{'op': 'sum+mean+l2', 'shape': [9000], 'segments': [0, 0, 40, 40, 8999]}"
 
 static warp_device *device;
 static case_list *cases;
@@ -113,7 +116,9 @@ static warp_status open_device(void) {
 static warp_status load_cases(const char *path) {
     if (path)
         return config_load(path, (case_overrides){0}, &cases);
-    char *text = with_double_quotes(CASES);
+    char *text = with_double_quotes(warp_device_supports(device, WARP_FEATURE_LAUNCH)
+                                        ? "{'cases': [" CASES_TO_COMPILE "," CASES_TO_RUN "]}"
+                                        : "{'cases': [" CASES_TO_COMPILE "]}");
     warp_status status = config_parse("cases", text, (case_overrides){0}, &cases);
     free(text);
     return status;
