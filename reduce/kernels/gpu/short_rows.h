@@ -76,9 +76,7 @@ WARP_KERNEL(short_rows, BLOCK, reduce_params, params) {
             UNROLLED
             for (int i = 0; i < PACK; i++)
                 if (i == 0 || row + i < rows)
-                    store_output(
-                        &params, first + row + i,
-                        absorb(identity(), spaced_tile(elements + i * LENGTH, LENGTH, 0, 1)));
+                    store_output(&params, first + row + i, fold_short_row(elements + i * LENGTH));
         }
         warp_barrier();
     }

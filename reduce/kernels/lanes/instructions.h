@@ -1,7 +1,7 @@
 /* The few CPU steps that vector extensions cannot spell well. These use the compiler's builtins,
  * since including the intrinsics headers would double the time of a compile. */
 
-#if defined(__FMA__) || defined(__aarch64__)
+#if defined(__FMA__) || defined(__aarch64__) || defined(FIXED_ORDER)
 #define HAS_FMA 1
 #else
 #define HAS_FMA 0

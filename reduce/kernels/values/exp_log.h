@@ -1,4 +1,7 @@
 /* The exponential and logarithm over the ranges that logsumexp needs. */
+#ifndef REDUCE_EXP_LOG_H
+#define REDUCE_EXP_LOG_H
+
 #include "values/real.h"
 
 #define LOG2_E REAL_SPLAT(1.4426950408889634)
@@ -46,3 +49,5 @@ FUNCTION real log_of_sum(real x) {
         series = real_fma(series, ratio * ratio, REAL_SPLAT(2.0 / power));
     return real_fma(twos, REAL_SPLAT(LN_2), series * ratio);
 }
+
+#endif
