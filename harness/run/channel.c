@@ -11,16 +11,30 @@
 
 enum { CHUNK_BYTES = 1 << 16 };
 
+warp_backend site_backend(const char *site) {
+    warp_backend backend = 0;
+    while (backend < WARP_BACKEND_END && strcmp(warp_backend_name(backend), site) != 0)
+        backend++;
+    return backend;
+}
+
 void pulse_beat(pulse *shared, int job, double limit_s) {
     shared->job = job;
     shared->limit_s = limit_s;
     shared->beats++;
 }
 
-void channel_send(const channel *link, cJSON *message) {
+char *channel_line_of(cJSON *message, size_t *bytes) {
     char *line = json_print(message);
-    size_t bytes = strlen(line);
-    line[bytes++] = '\n';
+    cJSON_Delete(message);
+    *bytes = strlen(line) + 1;
+    line[*bytes - 1] = '\n';
+    return line;
+}
+
+void channel_send(const channel *link, cJSON *message) {
+    size_t bytes;
+    char *line = channel_line_of(message, &bytes);
     for (size_t done = 0; done < bytes;) {
         ssize_t sent =
             TEMP_FAILURE_RETRY(send(link->socket, line + done, bytes - done, MSG_NOSIGNAL));
@@ -29,15 +43,19 @@ void channel_send(const channel *link, cJSON *message) {
         done += (size_t)sent;
     }
     free(line);
-    cJSON_Delete(message);
+}
+
+void channel_add(channel *link, const char *received, size_t bytes) {
+    link->pending = or_exit(realloc(link->pending, link->pending_bytes + bytes));
+    memcpy(link->pending + link->pending_bytes, received, bytes);
+    link->pending_bytes += bytes;
 }
 
 bool channel_receive(channel *link) {
-    link->pending = or_exit(realloc(link->pending, link->pending_bytes + CHUNK_BYTES));
-    ssize_t received =
-        TEMP_FAILURE_RETRY(recv(link->socket, link->pending + link->pending_bytes, CHUNK_BYTES, 0));
+    char chunk[CHUNK_BYTES];
+    ssize_t received = TEMP_FAILURE_RETRY(recv(link->socket, chunk, sizeof chunk, 0));
     if (received > 0)
-        link->pending_bytes += (size_t)received;
+        channel_add(link, chunk, (size_t)received);
     return received > 0;
 }
 

@@ -10,11 +10,16 @@
 #ifndef HARNESS_CHANNEL_H
 #define HARNESS_CHANNEL_H
 
+#include "run/placement.h"
+
 #include <cjson/cJSON.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 
 #define WORKER_FLAG "--worker"
+
+/* WARP_BACKEND_END if the site names none. */
+warp_backend site_backend(const char *site);
 
 /* The worker's descriptors: the socket, and a file that holds a `pulse`. They are clear of the low
  * numbers that a shell's redirections take. */
@@ -30,6 +35,7 @@ typedef struct pulse {
     atomic_int job;         /* its place in the batch, or NO_JOB */
     _Atomic double limit_s; /* without a beat for this long, the worker has hung */
     char candidate[128];    /* what tune is trying, if anything; read only after the worker's end */
+    placement seat;
     /* The config, a NUL, and the tuning file if there is one, as the supervisor read them: either
      * may be a pipe, or change. */
     char texts[];
@@ -47,6 +53,10 @@ typedef struct channel {
 void channel_send(const channel *link, cJSON *message);
 /* Waits for more bytes; false when there will be none. */
 bool channel_receive(channel *link);
+/* For lines that travel another way: a message's bytes, to free, in place of the message; and bytes
+ * that have been received. */
+char *channel_line_of(cJSON *message, size_t *bytes);
+void channel_add(channel *link, const char *received, size_t bytes);
 /* The next whole message among the bytes received, or NULL. */
 cJSON *channel_take(channel *link);
 void channel_close(channel *link);

@@ -5,7 +5,6 @@
 #include "support/json.h"
 
 #include <math.h>
-#include <string.h>
 #include <time.h>
 
 /* Keys hold every row's seed; the environment names the first few. */
@@ -50,9 +49,14 @@ void document_add_row(cJSON *document, const bench_case *bench, cJSON *row) {
     cJSON_AddItemToArray(json_member(document, "results"), row);
 }
 
+static bool agree_on(const cJSON *row, const cJSON *device, const char *name) {
+    const cJSON *a = json_member(row, name), *b = json_member(device, name);
+    return (!a && !b) || cJSON_Compare(a, b, true);
+}
+
 static bool was_timed_on(const cJSON *row, const cJSON *device) {
-    return json_member(row, "gb_per_s") &&
-           strcmp(json_member_text(row, "backend"), json_member_text(device, "backend")) == 0;
+    return json_member(row, "gb_per_s") && agree_on(row, device, "backend") &&
+           agree_on(row, device, "rank") && agree_on(row, device, "device_index");
 }
 
 static void apply_ceiling(cJSON *device, const cJSON *rows) {

@@ -74,6 +74,8 @@ cJSON *testbed_describe(const testbed *bed) {
     cJSON_AddStringToObject(device, "target", info->target);
     cJSON_AddStringToObject(device, "driver", info->driver);
     cJSON_AddStringToObject(device, "compiler", info->compiler);
+    if (*info->pci_bus_id)
+        cJSON_AddStringToObject(device, "pci_bus_id", info->pci_bus_id);
     cJSON_AddNumberToObject(device, "processors", info->processors);
     cJSON_AddNumberToObject(device, "cache_bytes", (double)info->cache_bytes);
     cJSON_AddBoolToObject(device, "timed", bed->timed);

@@ -3,7 +3,7 @@
 #include "support/memory.h"
 
 #include <hwloc.h>
-#include <sched.h>
+#include <limits.h>
 #include <sys/utsname.h>
 
 struct neighbourhood {
@@ -68,6 +68,37 @@ cJSON *topology_describe(void) {
     cJSON_AddStringToObject(host, "system", text);
     free(text);
     return host;
+}
+
+void topology_bind_to_share(const cpu_set_t *cpus, int part, int count) {
+    sched_setaffinity(0, sizeof *cpus, cpus);
+    hwloc_topology_t topology = load(HWLOC_TYPE_FILTER_KEEP_NONE);
+    if (!topology)
+        return;
+    hwloc_bitmap_t allowed = allowed_cpus(topology);
+    hwloc_topology_restrict(topology, allowed, 0);
+    hwloc_obj_t root = hwloc_get_root_obj(topology);
+    hwloc_bitmap_t *shares = allocate((size_t)count, sizeof(hwloc_bitmap_t));
+    if (hwloc_distrib(topology, &root, 1, shares, (unsigned)count, INT_MAX, 0) == 0)
+        hwloc_set_cpubind(topology, shares[part], HWLOC_CPUBIND_THREAD);
+    for (int i = 0; i < count; i++)
+        hwloc_bitmap_free(shares[i]);
+    free(shares);
+    hwloc_bitmap_free(allowed);
+    hwloc_topology_destroy(topology);
+}
+
+void topology_add_binding(cJSON *device) {
+    hwloc_topology_t topology = load(HWLOC_TYPE_FILTER_KEEP_NONE);
+    if (!topology)
+        return;
+    hwloc_bitmap_t allowed = allowed_cpus(topology);
+    char *list = NULL;
+    if (hwloc_bitmap_list_asprintf(&list, allowed) >= 0)
+        cJSON_AddStringToObject(device, "bound_cpus", list);
+    free(list);
+    hwloc_bitmap_free(allowed);
+    hwloc_topology_destroy(topology);
 }
 
 neighbourhood *neighbourhood_find(const char *pci_bus_id) {

@@ -2,6 +2,8 @@
 
 #include "run/channel.h"
 #include "run/cli/options.h"
+#include "run/cluster/launcher.h"
+#include "run/supervisor/census.h"
 #include "run/supervisor/supervisor.h"
 #include "run/worker/worker.h"
 #include "support/memory.h"
@@ -100,14 +102,24 @@ static exit_code print_only(void (*print)(void), int argc, char **argv) {
     return EXIT_RIGHT;
 }
 
+static exit_code run_alone(exit_code (*command)(int argc, char **argv), int argc, char **argv) {
+    if (launcher_rank_count() <= 1)
+        return command(argc, argv);
+    launcher_refuse("this command is not shared among ranks");
+    terminal_message("%s", warp_error_message());
+    return EXIT_BAD_INPUT;
+}
+
 exit_code program_main(int argc, char **argv) {
     if (argc > 1 && strcmp(argv[1], WORKER_FLAG) == 0)
         return worker_main(argc - 2, argv + 2);
+    if (argc > 2 && strcmp(argv[1], CENSUS_FLAG) == 0)
+        census_main(argv[2]);
     for (size_t i = 0; argc > 1 && i < COUNT_OF(commands); i++) {
         if (strcmp(argv[1], commands[i].name) != 0)
             continue;
         if (commands[i].with_arguments)
-            return commands[i].with_arguments(argc - 1, argv + 1);
+            return run_alone(commands[i].with_arguments, argc - 1, argv + 1);
         if (commands[i].print)
             return print_only(commands[i].print, argc - 1, argv + 1);
     }

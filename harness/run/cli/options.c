@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     FOR_RUN = 1,
@@ -23,6 +24,10 @@ enum {
 /* X(ID, name, value or "", where it applies, help) */
 #define OPTIONS(X)                                                                                \
     X(BACKEND, "backend", "B", FOR_TIMED, "cuda, hip, cpu, emu32, emu64 or auto, for every case") \
+    X(DEVICE, "device", "N", FOR_TIMED, "the GPU to use (0), several such as 0,2, or all")        \
+    X(EVERY_RANK, "every-rank", "", FOR_RUN, "under mpirun, run every case on every rank")        \
+    X(SLOW_LIMIT, "slow-limit", "PERCENT", FOR_RUN,                                               \
+      "exit 4 if a device is so much slower than its like")                                       \
     X(STRATEGY, "strategy", "S", FOR_PLANNED, "auto, all, one of ours or a peer, for every case") \
     X(TUNING, "tuning", "FILE", FOR_PLANNED, "let auto use the winners that tune wrote there")    \
     X(FILTER, "filter", "REGEX", FOR_ALL, "only cases whose name or key matches (POSIX ERE)")     \
@@ -62,7 +67,7 @@ enum { PLAIN_WORD = 1, FIRST_OPTION_CODE = 256 };
 
 void options_print_help(void) {
     for (int id = 0; id < OPTION_COUNT; id++)
-        printf("  %s %-*s %s\n", known[id].spelling, 20 - (int)strlen(known[id].spelling),
+        printf("  %s %-*s %s\n", known[id].spelling, 21 - (int)strlen(known[id].spelling),
                known[id].value, known[id].help);
 }
 
@@ -93,6 +98,24 @@ static warp_status parse_budget(const char *text, size_t *budget) {
     return WARP_OK;
 }
 
+static warp_status parse_devices(const char *text, device_choice *choice) {
+    *choice = (device_choice){.all = strcasecmp(text, "all") == 0};
+    bool is_taken[MAX_DEVICE_NUMBER + 1] = {false};
+    char *end = NULL;
+    for (const char *at = text; !choice->all && (!end || *end); at = end + 1) {
+        long number = strtol(at, &end, 10);
+        if (end == at || (*end && *end != ',') || number < 0 || number > MAX_DEVICE_NUMBER ||
+            is_taken[number])
+            return warp_fail(WARP_INVALID_ARGUMENT,
+                             "%s takes all, or different numbers from 0 to %d such as 0,2; not "
+                             "\"%s\"",
+                             known[OPTION_DEVICE].spelling, MAX_DEVICE_NUMBER, text);
+        is_taken[number] = true;
+        choice->numbers[choice->count++] = (int)number;
+    }
+    return WARP_OK;
+}
+
 static warp_status check_applies(const run_options *options, option_id id) {
     int command = options->compile ? FOR_COMPILE : options->tune ? FOR_TUNE : FOR_RUN;
     if (known[id].where & command)
@@ -117,6 +140,14 @@ static warp_status apply(run_options *options, option_id id, const char *value) 
     switch (id) {
     case OPTION_BACKEND:
         return set_once(id, &options->overrides.backend, value);
+    case OPTION_DEVICE:
+        WARP_TRY(set_once(id, &options->device_text, value));
+        return parse_devices(value, &options->devices);
+    case OPTION_EVERY_RANK:
+        options->every_rank = true;
+        break;
+    case OPTION_SLOW_LIMIT:
+        return parse_positive(id, value, 0.01, &options->slow_share);
     case OPTION_STRATEGY:
         return set_once(id, &options->overrides.strategy, value);
     case OPTION_TUNING:
@@ -206,6 +237,10 @@ static warp_status read_words(int argc, char **argv, run_options *options) {
     return WARP_OK;
 }
 
+bool options_sweep_devices(const run_options *options) {
+    return options->devices.all || options->devices.count > 1;
+}
+
 warp_status options_parse(int argc, char **argv, run_options *options) {
     *options = (run_options){.argc = argc,
                              .argv = argv,
@@ -219,6 +254,10 @@ warp_status options_parse(int argc, char **argv, run_options *options) {
         return WARP_OK;
     if (!options->config_path)
         return warp_fail(WARP_INVALID_ARGUMENT, "no config given; see --help");
+    if (options->slow_share > 0 && !options->every_rank && !options_sweep_devices(options))
+        return warp_fail(
+            WARP_INVALID_ARGUMENT,
+            "--slow-limit compares devices: it needs --every-rank, or several --device");
     if (options->compile && options->targets.count == 0)
         return warp_fail(WARP_INVALID_ARGUMENT,
                          "compile needs a --target, such as sm_90 or gfx90a");

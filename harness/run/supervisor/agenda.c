@@ -79,20 +79,23 @@ static warp_status check_output(const run_options *options, const case_list *cas
     return results_check_path(path, cases->input_paths, cases->input_path_count);
 }
 
-warp_status agenda_draw_up(const run_options *options, agenda *plan) {
-    *plan = (agenda){0};
-    WARP_TRY(config_read(options->config_path, &plan->config_text));
+warp_status agenda_expand(const run_options *options, agenda *plan) {
     WARP_TRY(options_parse_config(options, plan->config_text, &plan->cases));
-    if (options->tuning_path)
-        WARP_TRY(read_tuning(options->tuning_path, &plan->tuning_text));
     WARP_TRY(choose_cases(plan, options->filter));
     for (size_t i = 0; i < options->targets.count; i++)
         WARP_TRY(check_target(options->targets.words[i]));
-    if (options->dry_run)
-        return WARP_OK;
-    if (options->output_directory)
+    if (options->output_directory && !options->dry_run)
         WARP_TRY(make_directory(options->output_directory));
-    for (size_t i = 0; i < options->result_paths.count; i++)
+    return WARP_OK;
+}
+
+warp_status agenda_draw_up(const run_options *options, agenda *plan) {
+    *plan = (agenda){0};
+    WARP_TRY(config_read(options->config_path, &plan->config_text));
+    if (options->tuning_path)
+        WARP_TRY(read_tuning(options->tuning_path, &plan->tuning_text));
+    WARP_TRY(agenda_expand(options, plan));
+    for (size_t i = 0; !options->dry_run && i < options->result_paths.count; i++)
         WARP_TRY(check_output(options, plan->cases, options->result_paths.words[i]));
     return WARP_OK;
 }

@@ -15,6 +15,8 @@ typedef struct agenda {
 /* Reads the config, applies the filter and checks the paths to write. Free it after a failure too.
  */
 warp_status agenda_draw_up(const run_options *options, agenda *plan);
+/* The part of it that every rank does, on a plan that has only its texts. */
+warp_status agenda_expand(const run_options *options, agenda *plan);
 void agenda_print(const agenda *plan);
 void agenda_free(agenda *plan);
 

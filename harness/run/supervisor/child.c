@@ -15,7 +15,7 @@ static warp_status cannot_start(void) {
     return warp_fail(WARP_SYSTEM_ERROR, "cannot start a worker: %s", strerror(errno));
 }
 
-static warp_status map_pulse(child *worker, int file, const agenda *plan) {
+static warp_status map_pulse(child *worker, int file, const placement *seat, const agenda *plan) {
     const char *tuning_text = plan->tuning_text ? plan->tuning_text : "";
     size_t config_bytes = strlen(plan->config_text) + 1, tuning_bytes = strlen(tuning_text) + 1;
     worker->shared_bytes = sizeof(pulse) + config_bytes + tuning_bytes;
@@ -24,6 +24,7 @@ static warp_status map_pulse(child *worker, int file, const agenda *plan) {
     pulse *shared = mmap(NULL, worker->shared_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (shared == MAP_FAILED)
         return cannot_start();
+    shared->seat = *seat;
     memcpy(shared->texts, plan->config_text, config_bytes);
     memcpy(shared->texts + config_bytes, tuning_text, tuning_bytes);
     pulse_beat(shared, NO_JOB, SETUP_LIMIT_S);
@@ -65,12 +66,12 @@ static void forget(child *worker) {
     *worker = (child){0};
 }
 
-warp_status child_start(child *worker, const char *site, const run_options *options,
-                        const agenda *plan) {
+warp_status child_start(child *worker, const char *site, const placement *seat,
+                        const run_options *options, const agenda *plan) {
     int pulse_file = memfd_create("pulse", MFD_CLOEXEC);
     if (pulse_file < 0)
         return cannot_start();
-    warp_status status = map_pulse(worker, pulse_file, plan);
+    warp_status status = map_pulse(worker, pulse_file, seat, plan);
     if (status == WARP_OK)
         status = spawn(worker, site, options, pulse_file);
     close(pulse_file);

@@ -17,8 +17,8 @@ typedef struct child {
     char *cause; /* why it is ending, if that is known before its exit status */
 } child;
 
-warp_status child_start(child *worker, const char *site, const run_options *options,
-                        const agenda *plan);
+warp_status child_start(child *worker, const char *site, const placement *seat,
+                        const run_options *options, const agenda *plan);
 /* Counts `elapsed_s` against its time limit, and kills it if it has hung. */
 void child_watch(child *worker, double elapsed_s);
 /* Lets it end in good order. */

@@ -113,7 +113,8 @@ static void give_up(crew *team, warp_status status, const char *reason) {
 
 static void hire(crew *team, hand *vacant) {
     vacant->state = HAND_STARTING;
-    warp_status status = child_start(&vacant->process, team->site, team->options, team->plan);
+    warp_status status =
+        child_start(&vacant->process, team->site, team->seat, team->options, team->plan);
     if (status != WARP_OK)
         give_up(team, status, warp_error_message());
 }

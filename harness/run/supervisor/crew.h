@@ -19,6 +19,7 @@ typedef struct hand {
 typedef struct crew {
     /* Given; the rest starts as zero. */
     const char *site; /* a backend or a compile target */
+    const placement *seat;
     const run_options *options;
     const agenda *plan;
     job_list list;

@@ -93,8 +93,12 @@ static int method_width(const job *one) {
     return (int)width;
 }
 
+const char *display_label(const cJSON *device) {
+    return json_member_text(device, json_member(device, "label") ? "label" : "backend");
+}
+
 static void print_device(const cJSON *device) {
-    terminal_print(stdout, TONE_HEADING, "%s: %s", json_member_text(device, "backend"),
+    terminal_print(stdout, TONE_HEADING, "%s: %s", display_label(device),
                    json_member_text(device, "device"));
     if (json_member(device, "read_gb_per_s"))
         printf("; reads %s GB/s, and an empty kernel takes %s",

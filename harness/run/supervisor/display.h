@@ -10,6 +10,8 @@ typedef struct display {
     double read_gb_per_s;
 } display;
 
+/* Its backend, and which one it is where a run has several. */
+const char *display_label(const cJSON *device);
 /* Prints the device and the columns' titles. */
 display display_begin(const cJSON *device, const job_list *list, bool compile);
 void display_row(const display *shown, const cJSON *json);

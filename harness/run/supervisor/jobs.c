@@ -1,13 +1,11 @@
 #include "run/supervisor/jobs.h"
 
-#include "run/case_size.h"
 #include "support/memory.h"
 
 #include <string.h>
 
 /* A group's plans are all alive at once, so a long sweep of constants is cut into several. */
 enum { MAX_GROUP_JOBS = 64 };
-static const double elements_per_weight = 3e7;
 
 static bool share_buffers(const bench_case *a, const bench_case *b) {
     return !a->primitive && a->expect == b->expect && strcmp(a->key, b->key) == 0;
@@ -45,8 +43,4 @@ void jobs_add(job_list *list, const case_list *cases, size_t case_index, bool ha
 
 bool job_is_waiting(const job *one) {
     return !one->running && !one->row;
-}
-
-double job_weight(const job *one) {
-    return 1 + case_element_count(one->bench) / elements_per_weight;
 }

@@ -22,7 +22,5 @@ typedef struct job_list {
 /* Appends the case's jobs; `all` becomes each of our strategies for this kind of device. */
 void jobs_add(job_list *list, const case_list *cases, size_t case_index, bool has_warps);
 bool job_is_waiting(const job *one);
-/* Its share of a run's time, roughly: 1 for a small case. */
-double job_weight(const job *one);
 
 #endif

@@ -1,5 +1,6 @@
 #include "run/supervisor/progress.h"
 
+#include "run/case_size.h"
 #include "run/clock.h"
 #include "support/terminal.h"
 
@@ -19,7 +20,7 @@ void progress_draw(progress *line, const job_list *list) {
     double done = 0, left = 0;
     for (const job *one = list->jobs; one < list->jobs + list->count; one++) {
         done_count += one->row != NULL;
-        *(one->row ? &done : &left) += job_weight(one);
+        *(one->row ? &done : &left) += case_weight(one->bench);
     }
     progress_clear(line);
     terminal_print(stderr, TONE_PLAIN, "%s: %zu of %zu", line->site, done_count, list->count);

@@ -1,12 +1,8 @@
 #include "run/supervisor/site.h"
 
-#include "run/document.h"
-#include "run/peer_modules.h"
 #include "run/supervisor/crew.h"
-#include "run/supervisor/display.h"
 #include "run/supervisor/interrupt.h"
 #include "run/supervisor/progress.h"
-#include "support/json.h"
 #include "support/terminal.h"
 
 #include <stdlib.h>
@@ -14,43 +10,35 @@
 
 typedef struct visit {
     run *whole;
-    site where;
+    const site *where;
     crew team;
     progress line;
-    display table;
     bool table_begun;
     size_t published_count; /* of the jobs */
+    size_t row_count;
 } visit;
 
-static void count_row(run *whole, row_status status, bool is_peer) {
-    whole->row_counts[status]++;
-    if (status != ROW_FAIL && status != ROW_ERROR)
-        return;
-    if (is_peer)
-        whole->excused_count++;
-    else
-        whole->outcome =
-            exit_code_merge(whole->outcome, status == ROW_FAIL ? EXIT_WRONG : EXIT_COULD_NOT_RUN);
+static void add_marks(cJSON *object, const site *where) {
+    const cJSON *mark;
+    cJSON_ArrayForEach(mark, where->marks) {
+        cJSON_AddItemToObject(object, mark->string, cJSON_Duplicate(mark, true));
+    }
 }
 
-static void show_row(visit *here, const cJSON *row, bool is_peer) {
-    count_row(here->whole, row_status_of(row), is_peer);
-    if (here->table_begun) {
-        progress_clear(&here->line);
-        display_row(&here->table, row);
-    }
+static void begin_table(visit *here) {
+    progress_clear(&here->line);
+    add_marks(here->team.device, here->where);
+    if (here->where->marks->child)
+        cJSON_AddStringToObject(here->team.device, "label", here->where->label);
+    here->whole->out->begin_table(here->whole, here->team.device, &here->team.list);
+    here->table_begun = true;
 }
 
 static void publish_row(visit *here, const job *one) {
-    bool is_peer = peer_named(one->strategy);
-    if (is_peer)
-        cJSON_AddTrueToObject(one->row, "peer");
-    const cJSON *rejected = json_member(one->row, "rejected"), *candidate;
-    cJSON_ArrayForEach(candidate, rejected) {
-        show_row(here, candidate, false);
-    }
-    show_row(here, one->row, is_peer);
-    document_add_row(here->whole->document, one->bench, one->row);
+    progress_clear(&here->line);
+    add_marks(one->row, here->where);
+    here->whole->out->add_row(here->whole, here->where->stage, one);
+    here->row_count++;
 }
 
 static bool is_absent(const crew *team) {
@@ -63,7 +51,7 @@ static void publish_case(visit *here, const job *first, const job *end) {
     for (const job *one = first; one < end; one++)
         any_applies = any_applies || (one->row && row_status_of(one->row) != ROW_SKIP);
     bool only_looked =
-        here->where.is_gpu && is_absent(&here->team) && strcmp(first->bench->backend, "auto") == 0;
+        here->where->is_gpu && is_absent(&here->team) && strcmp(first->bench->backend, "auto") == 0;
     for (const job *one = first; one < end; one++) {
         if (!one->row || only_looked || (any_applies && row_status_of(one->row) == ROW_SKIP))
             cJSON_Delete(one->row);
@@ -75,13 +63,8 @@ static void publish_case(visit *here, const job *first, const job *end) {
 /* Cases appear in the config's order, whichever worker finishes first. */
 static void publish(visit *here, bool unfinished_too) {
     const job_list *list = &here->team.list;
-    if (here->team.device && !here->table_begun) {
-        progress_clear(&here->line);
-        if (json_member(here->team.device, "warning"))
-            terminal_message("%s", json_member_text(here->team.device, "warning"));
-        here->table = display_begin(here->team.device, list, here->whole->options->compile);
-        here->table_begun = true;
-    }
+    if (here->team.device && !here->table_begun)
+        begin_table(here);
     while (here->published_count < list->count) {
         const job *first = &list->jobs[here->published_count], *end = first;
         for (; end < list->jobs + list->count && end->bench == first->bench; end++)
@@ -93,60 +76,52 @@ static void publish(visit *here, bool unfinished_too) {
 }
 
 /* Where no worker ever started there is no table, and one message stands for all the rows. */
-static void explain_refusal(const visit *here, size_t rows_added) {
+static void explain_refusal(const visit *here) {
     const crew *team = &here->team;
-    run *whole = here->whole;
-    if (team->device || team->refusal == WARP_OK || rows_added == 0)
+    if (team->device || team->refusal == WARP_OK || here->row_count == 0)
         return;
-    terminal_message("%s %s: %s", team->site, is_absent(team) ? "is absent" : "cannot be used",
-                     team->refusal_reason);
+    terminal_message("%s %s: %s", here->where->label,
+                     is_absent(team) ? "is absent" : "cannot be used", team->refusal_reason);
     if (team->refusal == WARP_INVALID_ARGUMENT)
-        whole->outcome = exit_code_merge(whole->outcome, EXIT_BAD_INPUT);
-    else if (here->where.demanded || !is_absent(team))
-        whole->outcome = exit_code_merge(whole->outcome, EXIT_COULD_NOT_RUN);
-}
-
-static size_t row_count(const run *whole) {
-    size_t count = 0;
-    for (row_status status = 0; status < ROW_STATUS_END; status++)
-        count += whole->row_counts[status];
-    return count;
+        run_note(here->whole, EXIT_BAD_INPUT);
+    else if (here->where->demanded || !is_absent(team))
+        run_note(here->whole, EXIT_COULD_NOT_RUN);
 }
 
 /* Nothing may run beside a measurement, and a GPU is one process's to use. */
-static bool runs_side_by_side(const run_options *options, site where) {
-    bool is_timed =
-        strcmp(where.name, warp_backend_name(WARP_CPU)) == 0 && !options->testbed.check_only;
-    return !where.is_gpu && !is_timed;
+static bool runs_side_by_side(const run_options *options, const site *where) {
+    bool is_timed = where->stage == WARP_CPU && !options->testbed.check_only;
+    return !where->is_gpu && !is_timed;
 }
 
-bool site_run(run *whole, site where, job_list list) {
+bool site_run(run *whole, const site *where, job_list list) {
     visit here = {.whole = whole,
                   .where = where,
-                  .team = {.site = where.name,
+                  .team = {.site = where->name,
+                           .seat = &where->seat,
                            .options = whole->options,
                            .plan = whole->plan,
                            .list = list,
                            .side_by_side = runs_side_by_side(whole->options, where)},
-                  .line = progress_begin(where.name)};
+                  .line = progress_begin(where->label)};
     /* Workers side by side must not spin on each other's cores. No timed site comes after these. */
     if (here.team.side_by_side && list.count > 0)
         setenv("OMP_WAIT_POLICY", "passive", 0);
-    size_t rows_before = row_count(whole);
     while (!interrupt_signal() && crew_step(&here.team)) {
         publish(&here, false);
         progress_draw(&here.line, &list);
+        ranks_attend(whole->team);
     }
     progress_clear(&here.line);
     publish(&here, true);
-    explain_refusal(&here, row_count(whole) - rows_before);
+    explain_refusal(&here);
     if (here.team.bad_input)
-        whole->outcome = exit_code_merge(whole->outcome, EXIT_BAD_INPUT);
-    if (here.team.device) {
-        document_add_device(whole->document, here.team.device);
-        putchar('\n');
-    }
+        run_note(whole, EXIT_BAD_INPUT);
+    if (here.table_begun)
+        whole->out->end_table(whole);
+    bool is_present = !is_absent(&here.team);
     crew_disband(&here.team);
+    cJSON_Delete(here.team.device);
     free(list.jobs);
-    return !is_absent(&here.team);
+    return is_present;
 }

@@ -14,8 +14,8 @@ warp_status output_paths_make(const char *directory, const task *job, const case
         char custom[sizeof "custom-2147483648"];
         snprintf(custom, sizeof custom, "custom%d", op);
         char *path = paths->of_op[op] = text_format(
-            "%s%s%04zu-%s-%s-%s.npy", directory, text_ends_with(directory, "/") ? "" : "/",
-            job->case_index, json_member_text(job->row, "backend"),
+            "%s%s%04zu-%s%s-%s-%s.npy", directory, text_ends_with(directory, "/") ? "" : "/",
+            job->case_index, json_member_text(job->row, "backend"), job->shared->seat.file_tag,
             job->bench->kernel ? "kernel" : job->strategy,
             problem->ops[op] == REDUCE_CUSTOM ? custom : reduce_op_name(problem->ops[op]));
         for (size_t i = 0; i < cases->input_path_count; i++)

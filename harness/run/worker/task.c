@@ -13,6 +13,8 @@ static void plan(task *job, warp_device *device) {
     job->status = callee_plan(job, device);
     if (job->status != WARP_OK)
         job->failure = text_copy(warp_error_message());
+    else if (job->callee.repeatable)
+        cJSON_AddTrueToObject(job->row, "repeatable");
 }
 
 typedef struct backlog {

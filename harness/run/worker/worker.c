@@ -2,6 +2,7 @@
 
 #include "run/case_size.h"
 #include "run/cli/options.h"
+#include "run/topology.h"
 #include "run/trial.h"
 #include "run/tune/tuner.h"
 #include "run/worker/callees.h"
@@ -172,6 +173,8 @@ static void run_batch(const worker *self, const cJSON *batch) {
 
 static cJSON *describe_device(const worker *self) {
     cJSON *device = testbed_describe(self->bed);
+    if (CPU_COUNT(&self->shared->seat.node_cpus) > 0)
+        topology_add_binding(device);
     if (!self->tuning)
         return device;
     cJSON_AddStringToObject(device, "tuning", self->options.tuning_path);
@@ -199,12 +202,13 @@ static void serve(worker *self) {
 static warp_status open_site(worker *self, const char *site) {
     if (self->options.compile)
         return warp_device_open_target(site, &self->device);
-    warp_backend backend = 0;
-    while (backend < WARP_BACKEND_END && strcmp(warp_backend_name(backend), site) != 0)
-        backend++;
+    warp_backend backend = site_backend(site);
+    placement_hide_other_gpus(&self->shared->seat, backend);
     if (warp_device_count(backend) == 0)
         return WARP_NO_DEVICE;
-    return warp_device_open(backend, 0, &self->device);
+    WARP_TRY(warp_device_open(backend, 0, &self->device));
+    placement_move_near(&self->shared->seat, self->device);
+    return WARP_OK;
 }
 
 static warp_status start(worker *self, int argc, char **argv) {
