@@ -66,6 +66,10 @@ warp_status reduce_execute_leading(reduce_plan *plan, int64_t leading_length, co
                          "the leading length is %" PRId64 "; it must be from 1 to %" PRId64,
                          leading_length, longest);
     layout shape = layout_with_leading(&plan->work.shape, leading_length);
+    if (plan->work.demands & DEMAND_SELECTION && shape.reduced.count < plan->work.problem.k)
+        return warp_fail(WARP_INVALID_ARGUMENT,
+                         "a leading length of %" PRId64 " leaves fewer than k elements in a row",
+                         leading_length);
     schedule shorter;
     plan_schedule(plan, &shape, &shorter);
     return launch(plan, &shorter, input, NULL, outputs, stream);

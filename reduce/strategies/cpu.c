@@ -35,7 +35,7 @@ static int64_t steps_of(const job *work, const recipe *chosen) {
     return divide_up(elements, sizes->unroll * sizes->line) + (spans > 1 ? spans : 0);
 }
 
-static int64_t wanted_blocks(const job *work, int64_t threads) {
+int64_t cpu_wanted_blocks(const job *work, int64_t threads) {
     if (threads == 1)
         return 1;
     return threads * clamp(input_bytes(work) / threads / BLOCK_BYTES, LEAST_BLOCKS_FOR_EACH_THREAD,
@@ -45,7 +45,7 @@ static int64_t wanted_blocks(const job *work, int64_t threads) {
 static warp_status finish_choice(const job *work, int64_t threads, recipe *chosen) {
     int64_t items = item_count(work, chosen, &work->shape);
     int64_t parts = chosen->length ? 1
-                                   : clamp(wanted_blocks(work, threads) / items, 1,
+                                   : clamp(cpu_wanted_blocks(work, threads) / items, 1,
                                            input_bytes(work) / items / PART_BYTES);
     chosen->sizes.parts = asked_or(work->asked.parts, parts);
     chosen->split = chosen->sizes.parts > 1;
@@ -79,18 +79,18 @@ static warp_status choose_simd(const job *work, recipe *chosen) {
     return choose_vectors(work, 1, chosen);
 }
 
-static int64_t useful_threads(const job *work) {
+int64_t cpu_useful_threads(const job *work) {
     int64_t bytes = input_bytes(work) + work->shape.kept.count * work->widest_lane_bytes;
     return clamp(bytes / THREAD_BYTES, 1, work->hardware->processors);
 }
 
 static warp_status choose_threads(const job *work, recipe *chosen) {
     int64_t at_least = smaller(2, work->hardware->processors);
-    return choose_vectors(work, larger(useful_threads(work), at_least), chosen);
+    return choose_vectors(work, larger(cpu_useful_threads(work), at_least), chosen);
 }
 
 const strategy *cpu_preferred_strategy(const job *work) {
-    return useful_threads(work) > 1 ? &threads_strategy : &simd_strategy;
+    return cpu_useful_threads(work) > 1 ? &threads_strategy : &simd_strategy;
 }
 
 static void arrange(const job *work, const recipe *chosen, const layout *shape, schedule *planned) {
@@ -116,7 +116,7 @@ static void arrange(const job *work, const recipe *chosen, const layout *shape, 
         planned->partial_bytes = params->item_count * parts * params->item_states * capacity_bytes;
 
     int64_t pieces = params->item_count * parts;
-    int64_t blocks = wanted_blocks(work, chosen->threads);
+    int64_t blocks = cpu_wanted_blocks(work, chosen->threads);
     params->block_items = divide_up(pieces, blocks);
     planned->launches[0] = (warp_launch_shape){
         .blocks = (uint32_t)divide_up(pieces, params->block_items),

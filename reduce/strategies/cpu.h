@@ -9,6 +9,9 @@
 /* The walks; a recipe's is one of these pointers. */
 extern const char ROWS[], SHORT_ROWS[], COLUMNS[], SHORT_COLUMNS[], GATHER[];
 
+/* The threads that the input pays for, and the blocks that keep so many evenly busy. */
+int64_t cpu_useful_threads(const job *work);
+int64_t cpu_wanted_blocks(const job *work, int64_t threads);
 /* Given the lanes, sets the walk, and its fold or constant length. */
 void cpu_choose_walk(const job *work, recipe *chosen);
 /* Given the parts, sets the streams and whether to prefetch. Streams may shorten the unroll. */

@@ -1,0 +1,133 @@
+/* A row's best elements so far, and where they go. Elements join in the order of their positions,
+ * so one must beat another outright to pass it. Those of the lowest value never join: they are all
+ * that is left if a list ends short, so their positions follow from those of the others. */
+#include "cpu/vectors.h"
+#include "values/extremum.h"
+
+typedef __typeof__(((rank_lanes){0})[0]) one_rank; /* levelled */
+
+typedef struct top_list {
+    long long positions[K];
+    one_rank ranks[K];
+} top_list;
+
+typedef struct row_view {
+    const element *start;
+    long long length;
+    long long output; /* its place among the outputs */
+} row_view;
+
+FUNCTION row_view row_of(const reduce_params *params, long long row) {
+    const element *input = params->input;
+    if (SEGMENTED)
+        return (row_view){input + params->offsets[row] * INNER_REDUCED_AXIS(params).stride,
+                          params->offsets[row + 1] - params->offsets[row], row};
+    const place found = kept_place(params, row);
+    return (row_view){input + found.input, params->reduced_count, found.output};
+}
+
+FUNCTION rank_lanes ranks_of(element_bits elements) {
+    return rank_level(rank_of(elements, false));
+}
+
+FUNCTION void list_clear(top_list *list) {
+    for (int place = 0; place < K; place++)
+        list->ranks[place] = RANK_LOWEST[0];
+}
+
+FUNCTION void list_offer(top_list *list, one_rank rank, long long position) {
+    if (rank <= list->ranks[K - 1])
+        return;
+    int place = K - 1;
+    for (; place > 0 && rank > list->ranks[place - 1]; place--) {
+        list->ranks[place] = list->ranks[place - 1];
+        list->positions[place] = list->positions[place - 1];
+    }
+    list->ranks[place] = rank;
+    list->positions[place] = position;
+}
+
+/* A short list goes on with the lowest value, at the first positions that it lacks. */
+static void complete_list(top_list *list, long long length) {
+    unsigned long long listed = 0;
+    int place = 0;
+    for (; list->ranks[place] > RANK_LOWEST[0]; place++)
+        listed |= list->positions[place] < 64 ? 1ull << list->positions[place] : 0;
+    for (int position = 0; place < K; position++)
+        if (!(listed >> position & 1))
+            list->positions[place++] = position < length ? position : -1;
+}
+
+/* Only the input knows the sign of a zero. */
+FUNCTION rank_lanes signed_zeros(const reduce_params *params, row_view row, rank_lanes ranks,
+                                 const long long *positions) {
+    const rank_lanes zero = ranks_of(SPLAT(element_bits, 0));
+    if (ELEMENT_KIND != KIND_FLOAT || !ANY_LANE(ranks == zero))
+        return ranks;
+    element_bits elements = rank_element(ranks, false);
+    ROLLED
+    for (int lane = 0; lane < LANES; lane++)
+        if (ranks[lane] == zero[0])
+            elements[lane] = row.start[reduced_offset(params, positions[lane])];
+    return rank_of(elements, false);
+}
+
+FUNCTION void store_values(const reduce_params *params, row_view row, const top_list *list,
+                           void *values) {
+    UNROLLED
+    for (int place = 0; place < K; place += LANES) {
+        const int count = smaller(LANES, K - place);
+        rank_lanes ranks =
+            EACH_LANE(rank_lanes, lane_ < count ? list->ranks[place + lane_] : RANK_LOWEST[0]);
+        extremum_state best = {signed_zeros(params, row, ranks, list->positions + place)};
+        extremum_result results = extremum_finish(best, false);
+        __builtin_memcpy((char *)values + (row.output * K + place) * sizeof results[0], &results,
+                         count * sizeof results[0]);
+    }
+}
+
+/* `totals` holds the row's fused states in lane `lane`. */
+static void store_row(const reduce_params *params, row_view row, top_list *list,
+                      const state *totals, int lane) {
+    if (list->ranks[K - 1] == RANK_LOWEST[0])
+        complete_list(list, row.length);
+#if TOPK_OUTPUT >= 0
+    store_values(params, row, list, params->outputs[TOPK_OUTPUT]);
+#endif
+#if ARGTOPK_OUTPUT >= 0
+    __builtin_memcpy((long long *)params->outputs[ARGTOPK_OUTPUT] + row.output * K, list->positions,
+                     sizeof list->positions);
+#endif
+    const counts reduced = {row.length,
+                            row.length - params->reduced_count + params->degrees_of_freedom};
+#define STORE(op, number, bytes)                                                         \
+    {                                                                                    \
+        OF(unsigned, bytes) results = op##_finish(totals->of_##op, reduced);             \
+        ((__typeof__(results[0]) *)params->outputs[number])[row.output] = results[lane]; \
+    }
+    OPS(STORE)
+#undef STORE
+}
+
+FUNCTION top_list *partial_lists(const reduce_params *params, long long row) {
+    return (top_list *)params->partials + row * params->parts.value;
+}
+
+FUNCTION state *partial_states(const reduce_params *params, long long row) {
+    return (state *)((char *)params->partials + params->select.states_at) +
+           row * params->parts.value;
+}
+
+/* Stores the row's results, or leaves one part of them for the second launch. */
+FUNCTION void deliver(const reduce_params *params, long long row, long long part, top_list *list,
+                      const state *totals, int lane) {
+    if (!SPLIT) {
+        store_row(params, row_of(params, row), list, totals, lane);
+        return;
+    }
+    partial_lists(params, row)[part] = *list;
+    state *partial = partial_states(params, row) + part;
+#define FIELD(member, type, name) partial->member.name = SPLAT(type, totals->member.name[lane]);
+    EACH_FIELD
+#undef FIELD
+}
