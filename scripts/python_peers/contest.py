@@ -33,7 +33,7 @@ CLOSE_SECONDS = 50e-6
 LONG_SECONDS = 2e-3
 MOST_COMPILERS = 16  # each has the case's arrays on the device
 BRIEF_SECONDS = 5e-3  # past this, the cost of calling is too small to measure
-WRONG_OUTPUT = re.compile(r"(\w+)\[\d+\] is ")  # as the check words it
+WRONG_OUTPUT = re.compile(r": (\w+)\[\d")  # as the check words it
 
 
 @dataclass

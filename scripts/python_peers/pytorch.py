@@ -104,6 +104,9 @@ class Torch(Library):
         torch, rows = self.module, self.case.rows
 
         def directly(values: Array, kind: str) -> Array:
+            if kind in ("min", "max") and not values.is_floating_point() and values.itemsize < 8:
+                exact = values.to(torch.float64 if values.itemsize == 4 else torch.float32)
+                return directly(exact, kind).to(values.dtype)
             return torch.segment_reduce(values, kind, offsets=self.offsets, unsafe=True)
 
         def scatter(values: Array, kind: str) -> Array:
