@@ -42,7 +42,7 @@ int64_t cpu_wanted_blocks(const job *work, int64_t threads) {
                            MOST_BLOCKS_FOR_EACH_THREAD);
 }
 
-static warp_status finish_choice(const job *work, int64_t threads, recipe *chosen) {
+warp_status cpu_choose_parts(const job *work, int64_t threads, recipe *chosen) {
     int64_t items = item_count(work, chosen, &work->shape);
     int64_t parts = chosen->length ? 1
                                    : clamp(cpu_wanted_blocks(work, threads) / items, 1,
@@ -52,6 +52,11 @@ static warp_status finish_choice(const job *work, int64_t threads, recipe *chose
     if (chosen->split && items > INT32_MAX / chosen->sizes.parts / KIB)
         return decline("has too many outputs to split each into parts");
     chosen->threads = threads;
+    return WARP_OK;
+}
+
+static warp_status finish_choice(const job *work, int64_t threads, recipe *chosen) {
+    WARP_TRY(cpu_choose_parts(work, threads, chosen));
     cpu_choose_streams(work, chosen);
     chosen->levels = job_levels(work, steps_of(work, chosen));
     return WARP_OK;
@@ -93,9 +98,10 @@ const strategy *cpu_preferred_strategy(const job *work) {
     return cpu_useful_threads(work) > 1 ? &threads_strategy : &simd_strategy;
 }
 
-static void arrange(const job *work, const recipe *chosen, const layout *shape, schedule *planned) {
+void cpu_arrange(const job *work, const recipe *chosen, const layout *shape, int64_t levels,
+                 schedule *planned) {
     reduce_params *params = &planned->params[0];
-    int64_t lanes = chosen->sizes.line, parts = chosen->sizes.parts, levels = 1;
+    int64_t lanes = chosen->sizes.line, parts = chosen->sizes.parts;
     params->item_count = item_count(work, chosen, shape);
     params->parts = divisor_of(parts);
     params->item_states = chosen->walk == ROWS ? smaller(lanes, shape->kept.count) : 1;
@@ -103,11 +109,7 @@ static void arrange(const job *work, const recipe *chosen, const layout *shape, 
         schedule_columns(shape, chosen->fold, params);
         params->row_tiles = divisor_of(tiles_across(work, chosen, shape));
         params->item_states = tile_states(work, chosen, shape);
-        levels = chosen->levels;
     }
-
-    if (chosen->prefetches)
-        cpu_aim_prefetches(work, chosen, shape, params);
 
     int64_t capacity_bytes = work->state_capacity_bytes * lanes;
     params->workspace_pitch = params->item_states * levels + divide_up(FALSE_SHARING_BYTES, lanes);
@@ -126,7 +128,13 @@ static void arrange(const job *work, const recipe *chosen, const layout *shape, 
         .blocks = (uint32_t)params->item_count,
         .threads = (uint32_t)clamp(planned->partial_bytes / THREAD_BYTES, 1, chosen->threads),
     };
-    planned->params[1] = *params;
+}
+
+static void arrange(const job *work, const recipe *chosen, const layout *shape, schedule *planned) {
+    cpu_arrange(work, chosen, shape, walks_columns(chosen) ? chosen->levels : 1, planned);
+    if (chosen->prefetches)
+        cpu_aim_prefetches(work, chosen, shape, &planned->params[0]);
+    planned->params[1] = planned->params[0];
 }
 
 const strategy scalar_strategy = {

@@ -1,12 +1,88 @@
+/* Plans the cpu walks that follow kernels/tree/order.h. */
+#include "any_tree.h"
 #include "cpu.h"
 
+#include <stdlib.h>
+
+enum { MOST_LANES = 16 /* no more than the narrowest of the widest panels */ };
+
+static int64_t panel_leaves(const job *work) {
+    return PANEL_BYTES / work->element_bytes;
+}
+
+/* Columns narrower than a vector take fewer lanes. */
+static int64_t choose_lanes(const job *work) {
+    const axis *across = innermost(&work->shape.kept);
+    int64_t lanes = smaller(work->hardware->vector_bytes / work->hot_lane_bytes, MOST_LANES);
+    if (layout_prefers_columns(&work->shape) && across->stride == 1 && across->granule > 1)
+        return smaller(lanes, power_of_two_below(across->granule));
+    return lanes;
+}
+
+/* The short walks serve as they are, where they hold whole rows in registers. */
+static void choose_walk(const job *work, recipe *chosen) {
+    cpu_choose_walk(work, chosen);
+    if (chosen->length && chosen->length == work->shape.reduced.count)
+        return;
+    bool has_vectors = innermost(&work->shape.kept)->granule >= chosen->sizes.line;
+    bool across = walks_columns(chosen) && has_vectors;
+    recipe_define(chosen, "ALONG", !across && chosen->walk != GATHER);
+    chosen->walk = across ? TREE_COLUMNS : TREE_ROWS;
+    chosen->length = 0;
+    chosen->fold = 1;
+}
+
+/* Whole subtrees of whole panels, for any leading length. */
+static int64_t part_leaves(const job *work, int64_t parts) {
+    int64_t leaves = tree_leaves(work->shape.reduced.count);
+    return larger(power_of_two_above(divide_up(leaves, parts)), panel_leaves(work));
+}
+
 static warp_status choose(const job *work, recipe *chosen) {
-    (void)work, (void)chosen;
-    return decline("has no kernel");
+    WARP_TRY(tree_accept(work, chosen));
+    chosen->sizes.line = asked_or(work->asked.line, choose_lanes(work));
+    chosen->sizes.unroll = LEAF_ELEMENTS;
+    choose_walk(work, chosen);
+    WARP_TRY(cpu_choose_parts(work, cpu_useful_threads(work), chosen));
+    chosen->sizes.parts =
+        divide_up(tree_leaves(work->shape.reduced.count), part_leaves(work, chosen->sizes.parts));
+    chosen->split = chosen->sizes.parts > 1;
+    chosen->streams = 1;
+    chosen->prefetches = input_bytes(work) > CACHED_BYTES &&
+                         (walks_columns(chosen) || innermost(&work->shape.reduced)->stride == 1);
+    return WARP_OK;
+}
+
+static int64_t elements_ahead(const job *work, const recipe *chosen, const layout *shape) {
+    if (chosen->walk == TREE_ROWS)
+        return PREFETCH_BYTES / work->element_bytes;
+    int64_t panel = LEAF_ELEMENTS * panel_leaves(work) * innermost(&shape->reduced)->stride;
+    if (llabs(panel) * work->element_bytes <= 64 * KIB)
+        return panel;
+    return 512 / work->element_bytes;
+}
+
+static void arrange(const job *work, const recipe *chosen, const layout *shape, schedule *planned) {
+    reduce_params *params = &planned->params[0];
+    int64_t leaves = part_leaves(work, chosen->sizes.parts);
+    params->tree.part_nodes = divisor_of(leaves);
+    params->tree.row_nodes = tree_leaves(shape->reduced.count);
+    recipe fitted = *chosen; /* to the leading length */
+    fitted.sizes.parts = divide_up(params->tree.row_nodes, leaves);
+    int64_t stack_depth = __builtin_ctzll((uint64_t)leaves) + 1;
+    cpu_arrange(work, &fitted, shape,
+                stack_depth * (chosen->walk == TREE_ROWS ? chosen->sizes.line : 1), planned);
+    if (chosen->prefetches && chosen->length)
+        cpu_aim_prefetches(work, chosen, shape, params);
+    else
+        params->ahead = elements_ahead(work, chosen, shape);
+    planned->params[1] = *params;
 }
 
 const strategy simd_tree_strategy = {
-    .info = {"simd_tree", "declines every problem", false},
+    .info = {"simd_tree", "one fixed order, for the same bits on every backend", false},
+    .offers = {.line = 1, .parts = 1},
     .meets = DEMAND_FIXED_ORDER,
     .choose = choose,
+    .arrange = arrange,
 };

@@ -2,7 +2,8 @@
 #include "cpu.h"
 
 const char ROWS[] = "rows", SHORT_ROWS[] = "short_rows", COLUMNS[] = "columns",
-           SHORT_COLUMNS[] = "short_columns", GATHER[] = "gather";
+           SHORT_COLUMNS[] = "short_columns", GATHER[] = "gather", TREE_ROWS[] = "tree_rows",
+           TREE_COLUMNS[] = "tree_columns";
 
 /* How many narrow rows to lay side by side; 1 for none. */
 static int64_t choose_fold(const layout *shape, int64_t lanes) {

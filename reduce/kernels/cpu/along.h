@@ -1,5 +1,5 @@
 /* Folding rows with the lanes along them. */
-#include "cpu/vectors.h"
+#include "cpu/lane_totals.h"
 
 enum { LONG_STREAM_TILES = 256 };
 
@@ -111,16 +111,4 @@ FUNCTION state fold_row(const reduce_params *params, const element *row, range p
             cascade_carry(levels, 1, ++steps);
     }
     return cascade_total(levels, 1);
-}
-
-/* Each round merges neighbouring lanes and packs two states into one, until lane r holds row r. */
-FUNCTION state rows_into_lanes(state *states, long long count) {
-    for (int lanes = LANES; lanes > 1; lanes /= 2) {
-        for (long long at = 0; at < count; at += 2) {
-            state a = states[at], b = states[smaller(at + 1, count - 1)];
-            states[at / 2] = merge(alternate_lanes(a, b, 0), alternate_lanes(a, b, 1));
-        }
-        count = (count + 1) / 2;
-    }
-    return states[0];
 }

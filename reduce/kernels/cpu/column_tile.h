@@ -38,3 +38,10 @@ FUNCTION void load_rows(const reduce_params *params, const element *const *rows,
 FUNCTION long long column_of(column_tile columns, long long vector) {
     return smaller(vector * LANES, columns.width - LANES);
 }
+
+FUNCTION void finish_columns(const reduce_params *params, long long item, state *states) {
+    const column_tile columns = tile_of(params, item);
+    for (long long vector = 0; vector < columns.vectors; vector++)
+        store_outputs(params, columns.first_output + column_of(columns, vector), LANES,
+                      states[vector]);
+}

@@ -97,17 +97,13 @@ FUNCTION state unfold(const reduce_params *params, const state *states, long lon
 }
 
 FUNCTION void finish_item(const reduce_params *params, long long item, state *states) {
-    const column_tile columns = tile_of(params, item);
-    if (FOLDED) {
-        for (long long first = 0; first < params->columns.value; first += LANES)
-            store_outputs(params, columns.first_output + first,
-                          smaller(LANES, params->columns.value - first),
-                          unfold(params, states, first));
+    if (!FOLDED) {
+        finish_columns(params, item, states);
         return;
     }
-    for (long long vector = 0; vector < columns.vectors; vector++)
-        store_outputs(params, columns.first_output + column_of(columns, vector), LANES,
-                      states[vector]);
+    for (long long first = 0; first < params->columns.value; first += LANES)
+        store_outputs(params, tile_of(params, item).first_output + first,
+                      smaller(LANES, params->columns.value - first), unfold(params, states, first));
 }
 
 #define ONE_STATE 0

@@ -16,8 +16,7 @@ FUNCTION void fold_item(const reduce_params *params, long long item, long long p
         long long column = column_of(columns, vector);
         element_bits vectors[LENGTH];
         load_rows(params, rows, LENGTH, column, vectors);
-        store_outputs(params, columns.first_output + column, LANES,
-                      absorb(identity(), spaced_tile(vectors, LENGTH, SPLAT(index_lanes, 0), 1)));
+        store_outputs(params, columns.first_output + column, LANES, fold_short_row(vectors));
     }
 }
 

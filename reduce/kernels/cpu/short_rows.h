@@ -14,6 +14,9 @@ FUNCTION state absorb_columns(const reduce_params *params, state folded, const r
         int first = done + SIDE > count && count > SIDE ? count - SIDE : done;
         load_square(rows, at + first, columns + first);
     }
+#ifdef FIXED_ORDER /* which brings whole rows only */
+    return fold_short_row(columns);
+#endif
     return absorb(folded, spaced_tile(columns, count, SPLAT(index_lanes, at), 1));
 }
 

@@ -1,0 +1,86 @@
+/* The rows and gather walks in the fixed order. An item is LANES rows. If ALONG, lanes run along
+ * each row while its panels are as wide as a vector. For the other leaves each lane takes a row. */
+#include "cpu/transpose.h"
+#include "cpu/tree_along.h"
+
+/* Elements of LANES rows from position `first` on, with a row in each lane. */
+typedef struct transposed {
+    long long first;
+    element_bits at[ALONG ? LEAF_ELEMENTS * LANES + SIDE : 1];
+} transposed;
+
+FUNCTION bool transposes(count_type length) {
+    return ALONG && CONTIGUOUS && REDUCED_RANK == 1 && length >= SIDE;
+}
+
+/* The first square may start early, so that the last ends with the row. */
+FUNCTION void transpose_rest(const row_starts *rows, long long first, long long length,
+                             transposed *rest) {
+    rest->first = smaller(first, length - SIDE);
+    for (long long at = rest->first; at < length; at += SIDE) {
+        long long square = smaller(at, length - SIDE);
+        element_bits columns[SIDE];
+        load_square(rows, square, columns);
+        UNROLLED
+        for (int i = 0; i < SIDE; i++)
+            rest->at[square - rest->first + i] = columns[i];
+    }
+}
+
+static __attribute__((noinline)) void gather_piece(const reduce_params *params,
+                                                   const row_starts *rows, leaf piece,
+                                                   element_bits *vectors) {
+    for (int i = 0; i < piece.count; i++) {
+        long long offset = reduced_offset(params, piece.first + i * piece.jump);
+        vectors[i] = EACH_LANE(element_bits, rows->each[lane_][offset]);
+    }
+}
+
+FUNCTION void absorb_piece(const reduce_params *params, const row_starts *rows,
+                           const transposed *rest, state *folded, leaf piece) {
+    element_bits gathered[LEAF_ELEMENTS], vectors[LEAF_ELEMENTS];
+    if (!rest)
+        gather_piece(params, rows, piece, gathered);
+    const element_bits *start = rest ? rest->at + (piece.first - rest->first) : gathered;
+    UNROLLED
+    for (int i = 0; i < piece.count; i++)
+        vectors[i] = start[i * (rest ? (long long)piece.jump : 1)];
+    *folded = absorb(*folded, tile_of_leaf(vectors, piece, SPLAT(index_lanes, 0)));
+}
+
+/* Lane r of the first state gets the total of row r's `leaves`, for the first `count` rows. */
+FUNCTION void fold_rows(const reduce_params *params, const row_starts *rows, long long count,
+                        count_type length, range leaves, state *stack) {
+    long long number = leaves.begin;
+    if (ALONG) {
+        number = smaller(leaves.end, length / LEAF_ELEMENTS) / LANES * LANES;
+        for (long long row = 0; row < count && number > leaves.begin; row++)
+            fold_along(params, rows->each[row], length, (range){leaves.begin, number}, stack + row);
+        for (int depth = 0; depth < __builtin_popcountll(number - leaves.begin); depth++)
+            stack[depth * LANES] = rows_into_lanes(stack + depth * LANES, count);
+    }
+    transposed rest;
+    if (transposes(length) && number < leaves.end) {
+        prefetch(rows->each[0], params->ahead, number ? 0 : length * LANES);
+        transpose_rest(rows, number * LEAF_ELEMENTS, length, &rest);
+    }
+    for (; number < leaves.end; number++) {
+        state folded = identity();
+        VISIT_LEAF(length, number, absorb_piece, params, rows, transposes(length) ? &rest : 0,
+                   &folded);
+        stack_push(stack, LANES, number - leaves.begin, folded);
+    }
+    stack_collapse(stack, LANES, leaves.end - leaves.begin);
+}
+
+FUNCTION void fold_item(const reduce_params *params, long long item, long long part, state *stack) {
+    row_starts rows;
+    find_rows(params, item * LANES, rows.each);
+    fold_rows(params, &rows, smaller(LANES, params->output_count - item * LANES),
+              params->reduced_count, part_leaves(params, part), stack);
+}
+
+#define finish_item finish_lanes
+
+#define ONE_STATE 0
+#include "cpu/blocks.h"
