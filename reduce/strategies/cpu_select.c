@@ -10,7 +10,7 @@ enum {
         2, /* times k and the lanes: nearly every vector joins a list */
     PART_ELEMENTS_FOR_EACH_PLACE = 1024, /* times k: each part must fill its list anew */
     MAX_PARTIAL_LISTS = 1 << 20,
-    LIST_PLACE_BYTES = 16, /* a rank and a position, at most */
+    LIST_PLACE_BYTES = 16, /* a rank and a position at most; one more holds the count */
     STATES_ALIGNMENT = 256
 };
 
@@ -50,8 +50,8 @@ static warp_status choose_walk(const job *work, recipe *chosen) {
         return WARP_OK;
     }
     chosen->walk = ALONG;
-    sizes->unroll =
-        asked_or(work->asked.unroll, clamp(divide_up(k, sizes->line), DEFAULT_UNROLL, MAX_TILE));
+    sizes->unroll = asked_or(work->asked.unroll,
+                             clamp(divide_up(2 * k, sizes->line), DEFAULT_UNROLL, MAX_TILE));
     return sizes->unroll * sizes->line < k ? decline("needs line times unroll to reach k")
                                            : WARP_OK;
 }
@@ -101,7 +101,7 @@ static void arrange(const job *work, const recipe *chosen, const layout *shape, 
         .threads = (uint32_t)chosen->threads};
     if (chosen->split) {
         params->select.states_at =
-            round_up(rows * parts * work->problem.k * LIST_PLACE_BYTES, STATES_ALIGNMENT);
+            round_up(rows * parts * (work->problem.k + 1) * LIST_PLACE_BYTES, STATES_ALIGNMENT);
         planned->partial_bytes = params->select.states_at +
                                  rows * parts * work->state_capacity_bytes * chosen->sizes.line;
         planned->launches[1] = (warp_launch_shape){.blocks = (uint32_t)rows, .threads = 1};

@@ -61,7 +61,9 @@ FUNCTION void deliver_lanes(const reduce_params *params, long long first, long l
     const state totals = cascade_total(lists->levels, 1);
     for (int lane = 0; lane < smaller(LANES, params->output_count - first); lane++) {
         top_list list;
+        list.count = 0;
         for (int place = 0; place < K; place++) {
+            list.count += lists->ranks[place][lane] > RANK_LOWEST[0];
             list.ranks[place] = lists->ranks[place][lane];
             list.positions[place] = lists->positions[place][lane];
         }

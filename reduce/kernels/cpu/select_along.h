@@ -3,11 +3,7 @@
  * are looked at again, while they are still in the first cache. */
 #include "cpu/select_list.h"
 
-enum {
-    TILE_ELEMENTS = UNROLL * LANES,
-    CHUNK_TILES = 2 * CASCADE_RADIX,
-    LEAST_COLUMNS = (K + LANES - 1) / LANES /* that hold k maxima */
-};
+enum { TILE_ELEMENTS = UNROLL * LANES, CHUNK_TILES = 2 * CASCADE_RADIX };
 
 FUNCTION element_bits load_along(const reduce_params *params, row_view row, long long position) {
     if (CONTIGUOUS && REDUCED_RANK == 1)
@@ -40,21 +36,24 @@ static __attribute__((noinline)) void offer_lanes(top_list *list, rank_lanes ran
         list_offer(list, ranks[lanes[i]], position + lanes[i]);
 }
 
-/* At least k elements of a chunk reach the least of k maxima, so nothing below that is wanted. This
- * keeps rising input from passing through the list element by element. */
-FUNCTION one_rank bar_of_chunk(const rank_lanes *maxima) {
-    rank_lanes least = maxima[0];
-    UNROLLED
-    for (int first = 0; first < LEAST_COLUMNS; first++) {
-        rank_lanes highest = maxima[first];
-        UNROLLED
-        for (int column = first + LEAST_COLUMNS; column < UNROLL; column += LEAST_COLUMNS)
-            highest = rank_higher(highest, maxima[column]);
-        least = first ? SMALLER(least, highest) : highest;
+/* Just below the k-th highest of a chunk's maxima, which k of its elements reach. This keeps a
+ * row's first chunk, and rising input, from passing through the list element by element. */
+static one_rank bar_of_chunk(const rank_lanes *maxima) {
+    rank_lanes reached = RANK_LOWEST;
+    for (int column = 0; column < UNROLL; column++) {
+        signed_word rivals = {0}; /* that are at least as high, counted up to k */
+        for (int other = 0; other < UNROLL; other++) {
+            signed_word added = SPLAT(signed_word, LANES);
+            UNROLLED
+            for (int lane = 0; lane < LANES; lane++)
+                added += maxima[column] > SPLAT(rank_lanes, maxima[other][lane]);
+            rivals = SMALLER(rivals + added, SPLAT(signed_word, K));
+        }
+        reached = rank_higher(reached, SELECT(rivals == K, maxima[column], RANK_LOWEST));
     }
-    one_rank bar = least[0];
+    one_rank bar = reached[0];
     for (int lane = 1; lane < LANES; lane++)
-        bar = least[lane] < bar ? least[lane] : bar;
+        bar = reached[lane] > bar ? reached[lane] : bar;
     return bar - (bar > RANK_LOWEST[0]);
 }
 
@@ -69,7 +68,7 @@ FUNCTION void offer_chunk(const reduce_params *params, row_view row, range chunk
     }
     if (!hopeful)
         return;
-    one_rank bar = bar_of_chunk(maxima);
+    one_rank bar = __builtin_popcount(hopeful) == UNROLL ? bar_of_chunk(maxima) : RANK_LOWEST[0];
     bar = list->ranks[K - 1] > bar ? list->ranks[K - 1] : bar;
     for (long long first = chunk.begin; first < chunk.end; first += TILE_ELEMENTS)
         for (unsigned left = hopeful; left; left &= left - 1) {

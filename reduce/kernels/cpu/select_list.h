@@ -9,6 +9,7 @@ typedef __typeof__(((rank_lanes){0})[0]) one_rank; /* levelled */
 typedef struct top_list {
     long long positions[K];
     one_rank ranks[K];
+    int count; /* the places after these hold the lowest rank */
 } top_list;
 
 typedef struct row_view {
@@ -31,6 +32,7 @@ FUNCTION rank_lanes ranks_of(element_bits elements) {
 }
 
 FUNCTION void list_clear(top_list *list) {
+    list->count = 0;
     for (int place = 0; place < K; place++)
         list->ranks[place] = RANK_LOWEST[0];
 }
@@ -38,7 +40,8 @@ FUNCTION void list_clear(top_list *list) {
 FUNCTION void list_offer(top_list *list, one_rank rank, long long position) {
     if (rank <= list->ranks[K - 1])
         return;
-    int place = K - 1;
+    list->count += list->count < K;
+    int place = list->count - 1;
     for (; place > 0 && rank > list->ranks[place - 1]; place--) {
         list->ranks[place] = list->ranks[place - 1];
         list->positions[place] = list->positions[place - 1];
@@ -51,7 +54,7 @@ FUNCTION void list_offer(top_list *list, one_rank rank, long long position) {
 static void complete_list(top_list *list, long long length) {
     unsigned long long listed = 0;
     int place = 0;
-    for (; list->ranks[place] > RANK_LOWEST[0]; place++)
+    for (; place < list->count; place++)
         listed |= list->positions[place] < 64 ? 1ull << list->positions[place] : 0;
     for (int position = 0; place < K; position++)
         if (!(listed >> position & 1))
@@ -89,7 +92,7 @@ FUNCTION void store_values(const reduce_params *params, row_view row, const top_
 /* `totals` holds the row's fused states in lane `lane`. */
 static void store_row(const reduce_params *params, row_view row, top_list *list,
                       const state *totals, int lane) {
-    if (list->ranks[K - 1] == RANK_LOWEST[0])
+    if (list->count < K)
         complete_list(list, row.length);
 #if TOPK_OUTPUT >= 0
     store_values(params, row, list, params->outputs[TOPK_OUTPUT]);

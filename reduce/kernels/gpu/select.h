@@ -14,7 +14,8 @@ typedef struct row_part {
 
 FUNCTION void select_in_row(const reduce_params *params, row_view row, row_part part,
                             unsigned team) {
-    const bool leads = row.exists && team_place(team) == 0;
+    const bool exists = row.number < (count_type)params->output_count;
+    const bool leads = exists && team_place(team) == 0;
     top_list list = empty_list((unsigned)params->select.k);
     state total =
         scan_row(params, row, part.number * team + team_place(team), part.parts * team, &list);
@@ -28,7 +29,7 @@ FUNCTION void select_in_row(const reduce_params *params, row_view row, row_part 
             leave_part(params, part.first_slot + part.number, &list, total);
         if (!block_arrives_last(part.counter, part.parts))
             return;
-        const count_type parts = row.exists ? part.parts : 0;
+        const count_type parts = exists ? part.parts : 0;
         list = empty_list(list.k);
         offer_parts(params, part.first_slot, parts, team, &list);
         total = fold_states(params, part.first_slot, parts, team);
@@ -43,7 +44,7 @@ FUNCTION count_type row_of_group(count_type first_row) {
 }
 
 FUNCTION row_view no_row(const reduce_params *params) {
-    row_view none = {input_of(params), 0, 0, false};
+    row_view none = {input_of(params), 0, (count_type)params->output_count};
     return none;
 }
 
@@ -60,11 +61,9 @@ WARP_KERNEL(select_rows, BLOCK, reduce_params, params) {
         const count_type output = row_of_group(item.remainder * BLOCK_ROWS);
         row_view row = no_row(&params);
         if (output < (count_type)params.output_count) {
-            const place found = kept_place(&params, output);
-            row.start += found.input;
+            row.start += kept_place(&params, output).input;
             row.length = (count_type)params.reduced_count;
-            row.output = found.output;
-            row.exists = true;
+            row.number = output;
         }
         const row_part part = {item.quotient, parts, (long long)output * (long long)parts,
                                params.arrivals + item.remainder};

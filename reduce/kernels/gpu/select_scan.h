@@ -8,8 +8,7 @@ enum { LANE_ELEMENTS = UNROLL * LINE, TILE_ELEMENTS = GROUP * LANE_ELEMENTS };
 typedef struct row_view {
     const element_bits *start;
     count_type length;
-    long long output; /* its place among the outputs */
-    bool exists;
+    count_type number; /* among the rows; past the last if there is no row */
 } row_view;
 
 FUNCTION element_bits load_element(const reduce_params *params, row_view row, count_type position) {

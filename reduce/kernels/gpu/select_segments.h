@@ -17,7 +17,7 @@ FUNCTION segment find_segment(const reduce_params *params, count_type output) {
     const long long end = warp_load_readonly(params->offsets + output + 1);
     const int shift = (int)params->select.stretch_shift;
     segment found = {{input_of(params) + begin * INNER_REDUCED_AXIS(params).stride,
-                      (count_type)(end - begin), (long long)output, true},
+                      (count_type)(end - begin), output},
                      (count_type)(begin >> shift),
                      0};
     if ((end - begin) >> shift)

@@ -29,10 +29,13 @@ FUNCTION void complete_list(top_list *list) {
             }
 }
 
+FUNCTION long long output_of(const reduce_params *params, row_view row) {
+    return SEGMENTED ? (long long)row.number : kept_place(params, row.number).output;
+}
+
 FUNCTION void store_place(const reduce_params *params, row_view row, unsigned place,
                           candidate chosen) {
-    const long long at = row.output * params->select.k + place;
-    const bool exists = chosen.position < row.length;
+    const long long at = output_of(params, row) * params->select.k + place;
 #if TOPK_OUTPUT >= 0
     element_bits element = element_of_key(chosen.key);
     if (ELEMENT_KIND == KIND_FLOAT && chosen.key == ZERO_KEY) /* only the input knows its sign */
@@ -42,7 +45,7 @@ FUNCTION void store_place(const reduce_params *params, row_view row, unsigned pl
 #endif
 #if ARGTOPK_OUTPUT >= 0
     warp_store((long long *)params->outputs[ARGTOPK_OUTPUT] + at,
-               exists ? (long long)chosen.position : -1ll);
+               chosen.position < row.length ? (long long)chosen.position : -1ll);
 #endif
 }
 
@@ -60,8 +63,8 @@ FUNCTION void store_row(const reduce_params *params, row_view row, bool leads, t
         return;
     const long long length = (long long)row.length;
     const counts reduced = {length, length - params->reduced_count + params->degrees_of_freedom};
-#define STORE(op, number, bytes)                                            \
-    warp_store((OF(unsigned, bytes) *)params->outputs[number] + row.output, \
+#define STORE(op, number, bytes)                                                        \
+    warp_store((OF(unsigned, bytes) *)params->outputs[number] + output_of(params, row), \
                op##_finish(total.of_##op, reduced));
     OPS(STORE)
 #undef STORE
