@@ -23,7 +23,7 @@ void segments_define(const job *work, int64_t row_weight, recipe *chosen) {
 void segments_arrange(const job *work, int64_t row_weight, int64_t shares, schedule *planned) {
     int64_t steps = divide_up(segments_path_steps(work, row_weight), shares);
     planned->params[0].segments = (segments_params){
-        .share_count = shares,
+        .shares = divisor_of(shares),
         .most_rows = smaller(divide_up(steps, row_weight), work->problem.segment_count),
         .most_elements = segments_share_elements(work, row_weight, shares),
     };

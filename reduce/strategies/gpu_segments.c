@@ -53,14 +53,19 @@ static warp_status choose(const job *work, recipe *chosen) {
     constants *sizes = &chosen->sizes;
     WARP_TRY(choose_loads(work, chosen));
     WARP_TRY(gpu_choose_block(work, DEFAULT_BLOCK, thread_shared_bytes(work, chosen), chosen));
-    sizes->parts = smaller(asked_or(work->asked.parts, wanted_blocks(work, chosen)),
-                           work->hardware->max_grid_blocks);
+    sizes->parts =
+        smaller(asked_or(work->asked.parts, wanted_blocks(work, chosen)),
+                smaller(work->hardware->max_grid_blocks, MAX_SHARES / block_warps(work, chosen)));
     WARP_TRY(gpu_check_partials(work, chosen, sizes->parts));
 
     int64_t elements =
         segments_share_elements(work, row_weight(chosen), sizes->parts * block_warps(work, chosen));
     chosen->levels = job_levels(work, elements / (work->hardware->warp_lanes * chunk_of(chosen)));
     segments_define(work, row_weight(chosen), chosen);
+    /* A shorter input may hold no whole line, and is all edges. */
+    recipe_define(chosen, "HAS_LINES", work->shape.reduced.count >= 2 * sizes->line - 1);
+    sizes->group = asked_or(work->asked.group, 2);
+    recipe_define(chosen, "PREFETCH", sizes->group);
     recipe_define(chosen, "CHUNK_BITS", __builtin_ctzll((uint64_t)chunk_of(chosen)));
     return WARP_OK;
 }
@@ -76,7 +81,7 @@ static void arrange(const job *work, const recipe *chosen, const layout *shape, 
 
 const strategy segments_strategy = {
     .info = {"segments", "ragged rows: a warp for each equal share of rows and elements", true},
-    .offers = {.block = 1, .line = 1, .unroll = 1, .parts = 1},
+    .offers = {.block = 1, .line = 1, .unroll = 1, .group = 1, .parts = 1},
     .meets = DEMAND_SEGMENTS,
     .choose = choose,
     .arrange = arrange,

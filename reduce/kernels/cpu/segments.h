@@ -23,18 +23,18 @@ static cut find_cut(const reduce_params *params, unsigned number) {
     const extent rows = (extent)params->output_count;
     const long long step =
         first_step(params, number, offset_of(params, 0), offset_of(params, rows));
-    extent low = number == params->segments.share_count ? rows : 0, high = number ? rows + 1 : 1;
+    extent low = number == params->segments.shares.value ? rows : 0, high = number ? rows + 1 : 1;
     while (high - low > 1) {
         const extent middle = low + (high - low) / 2;
         *(step_of(middle, offset_of(params, middle)) <= step ? &low : &high) = middle;
     }
-    return cut_at(step, low, offset_of(params, clamped(high, 0, rows)));
+    return cut_at(step, low, offset_of(params, low), offset_of(params, clamped(high, 0, rows)));
 }
 
-/* Folds and stores the whole rows from begin.row to end.row - 1. */
-FUNCTION void fold_rows(const reduce_params *params, cut begin, cut end) {
-    extent next = begin.element;
-    for (extent first = begin.row; first < end.row; first += LANES) {
+/* Folds and stores the rows between the share's first and last, from element `next` on. */
+FUNCTION void fold_whole_rows(const reduce_params *params, share own, extent next) {
+    const cut end = own.end;
+    for (extent first = own.begin.row + 1; first < end.row; first += LANES) {
         const long long *offsets = params->offsets + first;
         const int count = (int)smaller(end.row - first, LANES);
         i64_lanes lengths = {0};
@@ -57,9 +57,9 @@ FUNCTION void fold_rows(const reduce_params *params, cut begin, cut end) {
     }
 }
 
-/* The share's part of a row that may go on outside it. */
-static state fold_edge_row(const reduce_params *params, extent row, extent from, extent to) {
-    return fold_long_row(params, clamped(offset_of(params, row), 0, from), from, to);
+/* The share's part of the row that holds one of its ends. */
+FUNCTION state fold_cut_row(const reduce_params *params, cut within, extent from, extent to) {
+    return fold_long_row(params, clamped(within.row_begin, 0, from), from, to);
 }
 
 __attribute__((visibility("default"))) void fold(const reduce_params *shared, unsigned block,
@@ -70,17 +70,16 @@ __attribute__((visibility("default"))) void fold(const reduce_params *shared, un
     summary left = empty_summary();
     extent tail_begin = own.begin.element;
     if (own.begin.row < own.end.row) {
-        const extent head_end = offset_of(params, own.begin.row + 1);
-        const cut whole = {own.begin.row + 1,
-                           clamped(head_end, own.begin.element, own.end.element)};
-        left.head = fold_edge_row(shared, own.begin.row, own.begin.element, whole.element);
+        const extent row_end = offset_of(params, own.begin.row + 1);
+        const extent head_end = clamped(row_end, own.begin.element, own.end.element);
+        left.head = fold_cut_row(shared, own.begin, own.begin.element, head_end);
         left.row = own.begin.row;
-        left.length = head_end - offset_of(params, own.begin.row);
-        fold_rows(params, whole, own.end);
-        tail_begin = clamped(offset_of(params, own.end.row), whole.element, own.end.element);
+        left.length = row_end - own.begin.row_begin;
+        fold_whole_rows(params, own, head_end);
+        tail_begin = clamped(own.end.row_begin, head_end, own.end.element);
     }
     if (SPLIT) {
-        left.tail = fold_edge_row(shared, own.end.row, tail_begin, own.end.element);
+        left.tail = fold_cut_row(shared, own.end, tail_begin, own.end.element);
         ((summary *)params->partials)[block] = left;
     } else {
         store_first_row(shared, left);
@@ -92,7 +91,7 @@ __attribute__((visibility("default"))) void merge_partials(const reduce_params *
                                                            unsigned block, unsigned worker) {
     (void)block, (void)worker;
     summary *summaries = params->partials;
-    const long long count = params->segments.share_count;
+    const long long count = params->segments.shares.value;
     for (long long distance = 1; distance < count; distance *= 2)
         for (long long at = 0; at + distance < count; at += 2 * distance)
             summaries[at] = append(params, summaries[at], summaries[at + distance]);

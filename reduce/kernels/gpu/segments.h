@@ -13,6 +13,17 @@
 #define ROLLED_LOOP _Pragma("unroll 1")
 #endif
 
+enum { PREFETCHED_BYTES = PREFETCH == 8 ? 32 : 64 };
+
+/* Asks for memory to be brought to the last-level cache, which holds no register meanwhile. */
+FUNCTION void prefetch(const void *address) {
+#if defined(__CUDACC__) && !defined(__HIP__)
+    if (PREFETCH > 1)
+        asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#endif
+    (void)address;
+}
+
 FUNCTION void store_row(const reduce_params *params, extent row, extent length, state total) {
 #define STORE(op, number, bytes)                                     \
     warp_store((OF(unsigned, bytes) *)params->outputs[number] + row, \
@@ -48,7 +59,7 @@ FUNCTION row_ends load_row_ends(const reduce_params *params, share own, extent f
 
 /* Gives each lane the share's part of its row, which is the elements `begin` to `end` - 1. */
 FUNCTION state fold_batch(const reduce_params *params, tile_reader *reader, share own, extent begin,
-                          extent end, extent batch_end) {
+                          extent end) {
     const extent from = clamped(begin, own.begin.element, own.end.element);
     const extent to = clamped(end, from, own.end.element);
     state folded = identity();
@@ -56,17 +67,20 @@ FUNCTION state fold_batch(const reduce_params *params, tile_reader *reader, shar
         const extent staged = reader->next - TILE;
         folded = fold_staged(folded, reader->staged, (int)clamped(from - staged, 0, TILE),
                              (int)clamped(to - staged, 0, TILE), staged - begin);
-        if (batch_end <= reader->next || own.end.element <= reader->next)
+        if (!warp_ballot(to > reader->next))
             return folded;
+        element_line lines[UNROLL] = {{{0}}};
+        load_next_tile(params, reader, lines);
+        prefetch_next_tile(params, reader, TILE);
         const warp_mask covering = warp_ballot(from <= reader->next && reader->next + TILE <= to);
         if (covering) {
             const unsigned owner = warp_lowest_lane(covering);
-            const state tiles = fold_whole_tiles(params, reader, warp_broadcast(begin, owner),
-                                                 warp_broadcast(to, owner));
+            const state tiles = fold_whole_tiles(
+                params, reader, lines, warp_broadcast(begin, owner), warp_broadcast(to, owner));
             if (warp_lane_index() == owner)
                 folded = merge(folded, tiles);
         }
-        stage_next_tile(params, reader);
+        stage_next_tile(params, reader, lines);
     }
 }
 
@@ -91,15 +105,16 @@ FUNCTION void fold_share(const reduce_params *params, share own, element_bits *s
     tile_reader reader = start_reading(params, own, staged);
     /* Batches start on a multiple of the lanes, so that their results fill whole sectors. */
     extent first_row = own.begin.row & -WARP_LANES;
-    row_ends ahead = load_row_ends(params, own, first_row);
-    extent batch_end = load_probe(params, own.begin.row).offset;
+    extent batch_end = own.begin.row_begin;
     if (lane == 0)
         warp_store_shared(left, empty_summary());
     warp_sync();
 
-    while (first_row <= own.end.row) {
-        row_ends ends = ahead;
-        ahead = load_row_ends(params, own, first_row + ROWS_AHEAD);
+    do {
+        row_ends ends = load_row_ends(params, own, first_row);
+        prefetch(offset_address(
+            params,
+            clamped(first_row + ROWS_AHEAD + ((extent)lane + 1) * BATCHES_AHEAD, 0, own.end.row)));
         const extent last_row = clamped(first_row + ROWS_AHEAD - 1, 0, own.end.row);
         ROLLED_LOOP
         do {
@@ -110,11 +125,11 @@ FUNCTION void fold_share(const reduce_params *params, share own, element_bits *s
             const extent end_below = warp_shuffle_up(end, 1);
             const extent begin = lane == 0 ? batch_end : end_below;
             batch_end = warp_broadcast(end, WARP_LANES - 1);
-            const state folded = fold_batch(params, &reader, own, begin, end, batch_end);
+            const state folded = fold_batch(params, &reader, own, begin, end);
             deliver_row(params, own, left, first_row + (extent)lane, end - begin, folded);
             first_row += WARP_LANES;
-        } while (first_row <= last_row);
-    }
+        } while (warp_ballot(first_row <= last_row));
+    } while (warp_ballot(first_row <= own.end.row));
 }
 
 /* Lane 0 gets the summary of the first `lanes`, a power of two. The whole warp calls. */
@@ -167,7 +182,7 @@ FUNCTION bool hand_over(const reduce_params *params, summary own) {
 WARP_KERNEL(segments, BLOCK, reduce_params, params) {
     WARP_SHARED(element_line, tiles, WARPS * STAGED_LINES);
     WARP_SHARED(summary, table, WARPS);
-    const unsigned warp = warp_thread_index() / WARP_LANES;
+    const unsigned warp = warp_broadcast(warp_thread_index() / WARP_LANES, 0);
     const share own = find_share(&params, warp_block_index() * WARPS + warp);
     fold_share(&params, own, (element_bits *)(tiles + warp * STAGED_LINES), table + warp);
     summary joined = join_warps(&params, table);

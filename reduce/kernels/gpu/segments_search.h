@@ -15,9 +15,23 @@ typedef struct bracket {
     probe low, high;
 } bracket;
 
+typedef struct probes {
+    probe spread, near;
+} probes;
+
 FUNCTION probe load_probe(const reduce_params *params, extent row) {
     const probe loaded = {row,
                           inside_input(params, warp_load_readonly(offset_address(params, row)))};
+    return loaded;
+}
+
+FUNCTION probes load_probes(const reduce_params *params, extent lowest, extent highest,
+                            extent guess) {
+    const extent searcher = (extent)(warp_lane_index() % SEARCHERS);
+    const extent pitch = (highest - lowest) / (SEARCHERS + 1) + 1;
+    const probes loaded = {
+        load_probe(params, clamped(lowest + pitch * (searcher + 1), lowest, highest)),
+        load_probe(params, clamped(guess + searcher - (SEARCHERS / 2 - 1), lowest, highest))};
     return loaded;
 }
 
@@ -45,30 +59,20 @@ FUNCTION extent interpolate(bracket known, long long step) {
 /* The whole warp calls, and every lane gets the share. */
 FUNCTION share find_share(const reduce_params *params, unsigned number) {
     const extent rows = (extent)params->output_count;
-    const extent searcher = (extent)(warp_lane_index() % SEARCHERS);
     number += warp_lane_index() / SEARCHERS;
 
-    /* The first round's probes do not depend on these two loads, so all are in flight together. */
+    /* The first round's probes need neither end's offset, so all four are in flight together. */
+    probes seen = load_probes(params, 0, rows, (extent)portion(params, rows, number));
     bracket known = {load_probe(params, 0), load_probe(params, rows)};
-    const extent first_offset = known.low.offset, last_offset = known.high.offset;
+    const long long step = first_step(params, number, known.low.offset, known.high.offset);
     known.high.row++; /* the path's very end lies in a row past the last */
-    extent guess = (extent)portion(params, rows, number);
-    long long step = 0;
-    for (bool first_round = true;; first_round = false) {
-        const extent lowest = known.low.row;
-        const extent highest = known.high.row > lowest ? known.high.row - 1 : lowest;
-        const extent pitch = (highest - lowest) / (SEARCHERS + 1) + 1;
-        const probe spread =
-            load_probe(params, clamped(lowest + pitch * (searcher + 1), lowest, highest));
-        const probe near =
-            load_probe(params, clamped(guess + searcher - (SEARCHERS / 2 - 1), lowest, highest));
-        if (first_round)
-            step = first_step(params, number, first_offset, last_offset);
-        known = narrow(narrow(known, spread, step), near, step);
+    for (;;) {
+        known = narrow(narrow(known, seen.spread, step), seen.near, step);
         if (!warp_ballot(known.high.row - known.low.row > 1))
             break;
-        guess = interpolate(known, step);
+        seen = load_probes(params, known.low.row, clamped(known.high.row - 1, known.low.row, rows),
+                           interpolate(known, step));
     }
-    const cut found = cut_at(step, known.low.row, known.high.offset);
+    const cut found = cut_at(step, known.low.row, known.low.offset, known.high.offset);
     return share_between(params, warp_broadcast(found, 0), warp_broadcast(found, SEARCHERS));
 }

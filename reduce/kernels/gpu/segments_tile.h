@@ -1,4 +1,4 @@
-/* A warp's tiles: loading them ahead, staging them in shared memory, and folding any stretch of a
+/* A warp's tiles: loading them, staging them in shared memory, and folding any stretch of a
  * staged one. A tile is a chunk of CHUNK elements for each lane. */
 
 enum {
@@ -12,15 +12,10 @@ enum {
     STAGED_LINES = (TILE + TILE / BANK_ROW * GAP) / LINE
 };
 
-typedef struct tile_lines {
-    element_line at[UNROLL];
-} tile_lines;
-
-/* The tile that starts at `next` is in flight, and the one before it is staged. */
+/* The tile before the one that starts at `next` is staged. */
 typedef struct tile_reader {
-    tile_lines ahead;
     extent next;
-    count_type line_limit; /* lines that start below it are wanted, and lie inside the input */
+    count_type last_line; /* where the last one starts that is wanted and lies inside the input */
     element_bits *staged;
 } tile_reader;
 
@@ -33,24 +28,41 @@ FUNCTION extent misalignment(const reduce_params *params, extent element, unsign
     return (extent)(((unsigned long long)params->input / ELEMENT_BYTES + element) % granule);
 }
 
-FUNCTION void load_ahead(const reduce_params *params, tile_reader *reader) {
+/* Lines outside the input or past the share repeat the last one, so that no load is conditional. */
+FUNCTION const element_line *line_at(const reduce_params *params, const tile_reader *reader,
+                                     unsigned after_next) {
     const long long stride = LINE == 1 ? INNER_REDUCED_AXIS(params).stride : 1;
-    const extent first = reader->next + (extent)warp_lane_index() * LINE;
+    count_type at = (count_type)reader->next + after_next;
+    at = at < reader->last_line ? at : reader->last_line;
+    return (const element_line *)(input_of(params) + (long long)at * stride);
+}
+
+FUNCTION void load_next_tile(const reduce_params *params, const tile_reader *reader,
+                             element_line *lines) {
     UNROLLED
-    for (int i = 0; i < UNROLL; i++)
-        if ((count_type)(first + i * WARP_LANES * LINE) < reader->line_limit)
-            reader->ahead.at[i] = warp_load_readonly(
-                (const element_line *)(input_of(params) +
-                                       ((long long)first + i * WARP_LANES * LINE) * stride));
+    for (int i = 0; HAS_LINES && i < UNROLL; i++)
+        lines[i] = warp_load_readonly(
+            line_at(params, reader, (warp_lane_index() + i * WARP_LANES) * LINE));
+}
+
+FUNCTION void prefetch_next_tile(const reduce_params *params, const tile_reader *reader,
+                                 unsigned skip) {
+    const int pieces = LINE == 1 || !HAS_LINES
+                           ? 0
+                           : (CHUNK * ELEMENT_BYTES + PREFETCHED_BYTES - 1) / PREFETCHED_BYTES;
+    UNROLLED
+    for (int i = 0; i < pieces; i++)
+        prefetch(line_at(params, reader,
+                         skip + (warp_lane_index() + i * WARP_LANES) * (CHUNK / pieces)));
 }
 
 FUNCTION tile_reader start_reading(const reduce_params *params, share own, element_bits *staged) {
-    const extent whole_lines_end = (extent)params->reduced_count - (LINE - 1);
-    tile_reader reader = {{{{{0}}}},
-                          own.begin.element - misalignment(params, own.begin.element, TILE_GRANULE),
-                          (count_type)clamped(whole_lines_end, 0, own.end.element),
-                          staged};
-    load_ahead(params, &reader);
+    const extent first = own.begin.element;
+    const extent last =
+        clamped(own.end.element - 1, LINE - 1, (extent)params->reduced_count - LINE);
+    const tile_reader reader = {first - misalignment(params, first, TILE_GRANULE),
+                                (count_type)(last - misalignment(params, last, LINE)), staged};
+    prefetch_next_tile(params, &reader, 0);
     return reader;
 }
 
@@ -66,42 +78,43 @@ FUNCTION void stage_edges(const reduce_params *params, const tile_reader *reader
                           warp_load_readonly(input_of(params) + edge));
 }
 
-FUNCTION void stage_next_tile(const reduce_params *params, tile_reader *reader) {
+FUNCTION void stage_next_tile(const reduce_params *params, tile_reader *reader,
+                              const element_line *lines) {
     warp_sync();
     UNROLLED
     for (int i = 0; i < UNROLL; i++)
         warp_store_shared(
             (element_line *)staged_at(reader->staged, (warp_lane_index() + i * WARP_LANES) * LINE),
-            reader->ahead.at[i]);
-    if (LINE > 1 && (reader->next < 0 || reader->next + TILE > params->reduced_count))
+            lines[i]);
+    if (LINE > 1 && (reader->next < 0 || reader->next + TILE > (extent)params->reduced_count))
         stage_edges(params, reader);
     reader->next += TILE;
-    load_ahead(params, reader);
     warp_sync();
 }
 
 /* The total, in every lane, of the coming tiles that lie wholly inside one row. There is at least
- * one. They are folded straight from registers, as plain rows are. */
-FUNCTION state fold_whole_tiles(const reduce_params *params, tile_reader *reader, extent row_begin,
-                                extent end) {
+ * one. They are folded straight from `lines`, which holds the next tile before and after. */
+FUNCTION state fold_whole_tiles(const reduce_params *params, tile_reader *reader,
+                                element_line *lines, extent row_begin, extent end) {
     state levels[LEVELS];
     cascade_start(levels, 1);
     count_type steps = 0;
     do {
-        const tile_lines held = reader->ahead;
         const extent position = reader->next - row_begin + (extent)warp_lane_index() * LINE;
-        reader->next += TILE;
-        load_ahead(params, reader);
         element_bits elements[CHUNK];
         UNROLLED
         for (int i = 0; i < UNROLL; i++)
-            unpack(held.at[i].at, LINE, elements + i * LINE);
+            unpack(lines[i].at, LINE, elements + i * LINE);
         const tile own = {elements, CHUNK, LINE, (index_lanes)position, WARP_LANES * LINE};
         /* Several slices must still lengthen a rounding chain by one. */
         levels[0] = ROUNDS && CHUNK > (int)MAX_TILE ? merge(levels[0], absorb(identity(), own))
                                                     : absorb(levels[0], own);
         cascade_carry(levels, 1, ++steps);
-    } while (reader->next + TILE <= end);
+        reader->next += TILE;
+        load_next_tile(params, reader, lines);
+        if (PREFETCH >= 4)
+            prefetch_next_tile(params, reader, TILE);
+    } while (warp_ballot(reader->next + TILE <= end));
     return butterfly(cascade_total(levels, 1), WARP_LANES);
 }
 

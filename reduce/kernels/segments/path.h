@@ -32,9 +32,10 @@ FUNCTION long long step_of(extent row, extent offset) {
 
 /* How much of `total` comes before share `number`. */
 FUNCTION long long portion(const reduce_params *params, long long total, unsigned number) {
-    const unsigned shares = (unsigned)params->segments.share_count;
-    return total / shares * number +
-           (long long)((unsigned long long)(total % shares) * number / shares);
+    const divisor shares = params->segments.shares;
+    const long long each = total / shares.value;
+    return each * number +
+           divide((count_type)(total - each * shares.value) * number, shares).quotient;
 }
 
 /* The step at which share `number` begins, given the first offset and the last. */
@@ -47,12 +48,17 @@ FUNCTION long long first_step(const reduce_params *params, unsigned number, exte
 /* A point on the path: the rows before `row` have ended, and the elements before `element`. */
 typedef struct cut {
     extent row, element;
+    extent row_begin; /* the offset of `row` */
 } cut;
 
-/* `step` lies in `row`, whose elements end at `row_end`. */
-FUNCTION cut cut_at(long long step, extent row, extent row_end) {
+/* `step` lies in `row`, whose offsets are given. */
+FUNCTION cut cut_at(long long step, extent row, extent row_begin, extent row_end) {
     const long long element = step - step_of(row, 0);
-    const cut found = {row, (extent)(element < 0 ? 0 : element < row_end ? element : row_end)};
+    const cut found = {row,
+                       (extent)(element < 0         ? 0
+                                : element < row_end ? element
+                                                    : row_end),
+                       row_begin};
     return found;
 }
 
