@@ -6,7 +6,7 @@ add_library(harness_base INTERFACE)
 target_include_directories(harness_base INTERFACE . peers/include)
 target_link_libraries(harness_base INTERFACE reduce PkgConfig::cjson m)
 
-foreach(part support config data check primitives results run peers)
+foreach(part support config data check primitives results run peers fuzz)
   add_subdirectory(${part})
 endforeach()
 if(REDUCE_BUILD_TESTS)

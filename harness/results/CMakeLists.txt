@@ -6,7 +6,7 @@ add_library(harness_results STATIC
   formats/markdown.c formats/markup.c formats/plot.c
   gate/baseline.c gate/gate.c gate/runs.c gate/statistics.c)
 embed_files(harness_results report_style ${CMAKE_CURRENT_SOURCE_DIR}/formats report.css)
-target_link_libraries(harness_results PUBLIC harness_support)
+target_link_libraries(harness_results PUBLIC harness_support PRIVATE harness_config)
 
 # Built by scripts/gate-trials.
 add_library(gate_slowdown MODULE EXCLUDE_FROM_ALL tests/slowdown.c)

@@ -25,7 +25,9 @@ COMMANDS = [
 
 def write_results(model: dict[str, Any], row_count: int, path: Path) -> None:
     with path.open("w", encoding="utf-8") as file:
-        file.write(f'{{"format": 1, "environment": {json.dumps(model["environment"])}, "results": [')
+        file.write(
+            f'{{"format": 1, "environment": {json.dumps(model["environment"])}, "results": ['
+        )
         for index, row in zip(range(row_count), itertools.cycle(model["results"])):
             key = f"{row['key']} seed={index // len(model['results'])}"
             file.write(",\n" if index else "\n")

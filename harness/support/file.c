@@ -3,6 +3,7 @@
 #include "support/memory.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -73,6 +74,9 @@ warp_status replacement_open(const char *path, replacement *file) {
         return warp_fail(WARP_INVALID_ARGUMENT, "%s: cannot write: not a regular file", path);
     if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
         return cannot("write", path);
+    if (!exists && lstat(path, &old) == 0)
+        return warp_fail(WARP_INVALID_ARGUMENT, "%s: cannot write: it links to nothing", path);
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
     file->path = exists ? realpath(path, NULL) : text_copy(path);
     if (!file->path)
         return cannot("write", path);

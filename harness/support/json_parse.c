@@ -61,7 +61,7 @@ static warp_status refuse_syntax(source_text source, const char *place) {
     place += strspn(place, JSON_BLANKS);
     return refuse(source, place,
                   *place ? "not valid JSON; look for a missing comma, colon, quote or bracket"
-                         : "the text ends before the JSON does; a bracket is missing");
+                         : "the text ends before the JSON does: it is cut off, or lacks a bracket");
 }
 
 static warp_status check_keys(source_text source, const char *start, const cJSON *tree) {

@@ -82,6 +82,25 @@ const char *text_after_mark(const char *text) {
     return strncmp(text, MARK, strlen(MARK)) == 0 ? text + strlen(MARK) : text;
 }
 
+warp_status filter_compile(const char *pattern, regex_t *filter) {
+    locale_t previous = uselocale(utf8_locale);
+    int error = regcomp(filter, pattern, REG_EXTENDED | REG_NOSUB);
+    uselocale(previous);
+    if (!error)
+        return WARP_OK;
+    char cause[128];
+    regerror(error, filter, cause, sizeof cause);
+    return warp_fail(WARP_INVALID_ARGUMENT, "--filter \"%s\": %s", pattern, cause);
+}
+
+bool filter_matches(const regex_t *filter, const char *name, const char *key) {
+    locale_t previous = uselocale(utf8_locale);
+    bool found =
+        (*name && regexec(filter, name, 0, NULL, 0) == 0) || regexec(filter, key, 0, NULL, 0) == 0;
+    uselocale(previous);
+    return found;
+}
+
 enum { LONGEST_WORD = 48 };
 
 static bool same_letter(char a, char b) {

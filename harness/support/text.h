@@ -2,8 +2,9 @@
 #ifndef HARNESS_TEXT_H
 #define HARNESS_TEXT_H
 
-#include <stdbool.h>
+#include <regex.h>
 #include <stdio.h>
+#include <warp_runtime.h>
 
 typedef struct character {
     int bytes;   /* at least 1 */
@@ -27,6 +28,12 @@ char *text_printable(const char *text);
 size_t text_columns(const char *text);
 bool text_ends_with(const char *text, const char *ending); /* ignoring case */
 const char *text_after_mark(const char *text); /* past a UTF-8 byte order mark, if any */
+
+/* --filter: an extended regular expression over characters, not bytes. Release it with regfree. */
+warp_status filter_compile(const char *pattern, regex_t *filter);
+/* Whether it matches a case's name, if there is one, or its key. */
+bool filter_matches(const regex_t *filter, const char *name, const char *key);
+
 /* The candidate that `word` most likely misspells, or NULL if none is close. */
 const char *nearest_spelling(const char *word, const char *const *candidates, size_t count);
 

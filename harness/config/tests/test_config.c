@@ -224,6 +224,36 @@ static void a_case_written_back_is_the_same_case(void **state) {
     free(key);
 }
 
+static void k_and_reproducible_sweep_where_they_matter(void **state) {
+    (void)state;
+    ASSERT_KEYS(
+        "{'shape': [2, 9], 'axes': 1, 'k': [1, 3], 'cases': [{'op': ['max', 'argtopk']},"
+        " {'op': 'sum', 'reproducible': [false, true]},"
+        " {'primitive': 'any', 'reproducible': [false, true]}]}",
+        "max f32 [2,9] axes=[1] uniform cold", "argtopk f32 [2,9] axes=[1] k=1 uniform cold",
+        "argtopk f32 [2,9] axes=[1] k=3 uniform cold", "sum f32 [2,9] axes=[1] uniform cold",
+        "sum f32 [2,9] axes=[1] reproducible uniform cold", "primitive any f32 line=1");
+    assert_int_equal(case_traffic_bytes(&loaded->cases[2]), 18 * 4 + 2 * 3 * 8);
+}
+
+static void rows_are_listed_or_drawn(void **state) {
+    (void)state;
+    const bench_case *cases = load(
+        "{'op': 'sum', 'shape': [20], 'cases': [{'segments': [2, 2, 7]}, {'segments': [5]},"
+        " {'segments': {'rows': 4, 'lengths': 'Skewed', 'empty': 0.25}},"
+        " {'segments': {'rows': 4}, 'op': 'topk', 'k': 5},"
+        " {'segments': [0, 1, 2, 3, 4, 5, 6, 7, 8]}, {'segments': [0, 1, 2, 3, 4, 5, 6, 7, 9]}]}",
+        6);
+    assert_string_equal(cases[0].key, "sum f32 [20] segments=[2,2,7] uniform cold");
+    assert_int_equal(case_traffic_bytes(&cases[0]), 5 * 4 + 2 * 4 + 3 * 8);
+    assert_int_equal(cases[1].info.output_count, 0);
+    assert_string_equal(cases[2].key, "sum f32 [20] segments=4:skewed,empty=0.25 uniform cold");
+    assert_string_equal(cases[3].key, "topk f32 [20] segments=4:uniform k=5 uniform cold");
+    assert_int_equal(cases[3].segments->fewest_elements, 5);
+    assert_non_null(strstr(cases[4].key, " segments=8:"));
+    assert_string_not_equal(cases[4].key, cases[5].key);
+}
+
 static void the_limit_itself_is_allowed(void **state) {
     (void)state;
     load("{'op': 'sum', 'shape': [[0], [1], [2], [3], [4], [5], [6], [7], [8], [9]],"
@@ -269,6 +299,8 @@ int main(void) {
         cmocka_unit_test(a_file_gives_shape_and_type_or_is_the_storage),
         cmocka_unit_test(different_values_have_different_keys),
         cmocka_unit_test(a_case_written_back_is_the_same_case),
+        cmocka_unit_test(k_and_reproducible_sweep_where_they_matter),
+        cmocka_unit_test(rows_are_listed_or_drawn),
         cmocka_unit_test(the_limit_itself_is_allowed),
     };
     return cmocka_run_group_tests(tests, make_folder, remove_folder);

@@ -33,6 +33,9 @@ static const struct {
     {"{'op': 7}", "op: must be a string"},
     {"{'op': []}", "op: an empty sweep"},
     {SUM "'dtype': 'flaot32'}", "did you mean 'float32'?"},
+    {SUM "'dtype': 'float'}", "did you mean 'f32' or 'f64'?"},
+    {SUM "'strategy': 'torch'}", "scripts/peers.py"},
+    {"{'format': 1, 'results': []}", "this is a result file"},
     {SUM "'backend': 'opencl'}", "it must be one of auto, cuda, hip, cpu, emu32, emu64"},
     {SUM "'strategy': 'warp_xr'}", "did you mean 'warp_xor'?"},
     {"{'shape': [2, 1.5]}", "shape[1]: 1.5 is not a whole number"},
@@ -130,10 +133,36 @@ static void an_endless_file_is_refused_at_the_limit(void **state) {
     assert_non_null(strstr(warp_error_message(), "16 MiB"));
 }
 
+/* `count` copies of `item`, in place of the "%s". */
+static warp_status parse_repeated(const char *quoted, const char *item, size_t count) {
+    char *items = allocate(count, strlen(item) + 1), *end = items;
+    for (size_t i = 0; i < count; i++)
+        end = stpcpy(stpcpy(end, i ? "," : ""), item);
+    char *format = with_double_quotes(quoted), *text = text_format(format, items);
+    case_list *list;
+    warp_status status = config_parse("c.json", text, (case_overrides){0}, &list);
+    case_list_free(list);
+    free(text);
+    free(format);
+    free(items);
+    return status;
+}
+
+static void long_lists_are_refused_unless_they_are_data(void **state) {
+    (void)state;
+    assert_int_not_equal(parse_repeated(SUM "'seed': [%s]}", "0", CONFIG_MAX_CASES + 1), WARP_OK);
+    assert_non_null(strstr(warp_error_message(), "c.json:1:40: the config expands to more"));
+    assert_int_not_equal(parse_repeated(SUM "'seed': " TEN ", 'cases': [%s]}", "{}", 20000),
+                         WARP_OK);
+    assert_non_null(strstr(warp_error_message(), "c.json: cases[10000]: the config expands"));
+    assert_int_equal(parse_repeated(ROWS("sum", "[%s]"), "0", CONFIG_MAX_CASES + 1), WARP_OK);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_message_names_the_file_the_place_and_the_cause),
         cmocka_unit_test(a_bad_override_names_its_option),
+        cmocka_unit_test(long_lists_are_refused_unless_they_are_data),
         cmocka_unit_test(an_endless_file_is_refused_at_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

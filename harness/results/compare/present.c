@@ -141,11 +141,9 @@ static void print_sheet(const sheet *page) {
     fflush(stdout);
 }
 
-exit_code present_comparison(const comparison *outcome, presentation how) {
-    exit_code code = comparison_exit_code(outcome);
-    cJSON *document = comparison_document(outcome);
+sheet sheet_of_comparison(const comparison *outcome, const cJSON *document, presentation how) {
     sheet page = {.title = outcome->rules.gating ? "reduce-bench gate" : "reduce-bench compare",
-                  .alarming = code != EXIT_RIGHT,
+                  .alarming = comparison_exit_code(outcome) != EXIT_RIGHT,
                   .rows = {.columns = COLUMNS, .column_count = COUNT_OF(COLUMNS)},
                   .document = document,
                   .records = comparison_records(outcome),
@@ -156,9 +154,15 @@ exit_code present_comparison(const comparison *outcome, presentation how) {
     if (how.remark)
         sheet_add_note(&page, text_copy(how.remark));
     add_rows(&page, outcome, of_a > of_b ? of_a : of_b);
+    return page;
+}
 
+exit_code present_comparison(const comparison *outcome, presentation how) {
+    cJSON *document = comparison_document(outcome);
+    sheet page = sheet_of_comparison(outcome, document, how);
     print_sheet(&page);
-    code = exit_code_merge(code, sheet_write_all(&page, how.paths, how.path_count));
+    exit_code code = exit_code_merge(comparison_exit_code(outcome),
+                                     sheet_write_all(&page, how.paths, how.path_count));
     sheet_free(&page);
     cJSON_Delete(document);
     return code;

@@ -14,6 +14,9 @@ typedef struct presentation {
 /* Prints the table and its summary, writes the files, and gives the command's exit code. */
 exit_code present_comparison(const comparison *outcome, presentation how);
 
+/* Borrows the outcome and its document. */
+sheet sheet_of_comparison(const comparison *outcome, const cJSON *document, presentation how);
+
 /* Its list is left empty, for the records to fill. */
 cJSON *comparison_document(const comparison *outcome);
 record_list comparison_records(const comparison *outcome);

@@ -1,10 +1,12 @@
 #include "results/gate/runs.h"
 
+#include "config/case.h"
+#include "results/sheet.h"
 #include "support/json.h"
+#include "support/memory.h"
 #include "support/text.h"
 
 #include <math.h>
-#include <regex.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -25,15 +27,35 @@ static bool is_program(const char *path) {
     return filled && (memcmp(start, "\177ELF", 4) == 0 || memcmp(start, "#!", 2) == 0);
 }
 
+static warp_status check_outputs(const tool_options *options, const char *const *inputs,
+                                 size_t count) {
+    for (size_t i = 0; i < options->output_count; i++)
+        WARP_TRY(comparison_check_path(options->outputs[i], inputs, count));
+    return WARP_OK;
+}
+
+/* A config's own faults are left to the program that runs it. */
+static warp_status check_config(const tool_options *options, const char *path) {
+    struct stat about;
+    if (stat(path, &about) == 0 && !S_ISREG(about.st_mode))
+        return warp_fail(WARP_INVALID_ARGUMENT,
+                         "%s: must be a regular file, since every round reads it", path);
+    case_list *cases;
+    if (!options->output_count ||
+        config_load(path, (case_overrides){.allow_code = options->allow_code}, &cases) != WARP_OK)
+        return WARP_OK;
+    warp_status status = check_outputs(options, cases->input_paths, cases->input_path_count);
+    case_list_free(cases);
+    return status;
+}
+
 static bool matches(const result_row *row, const void *pattern) {
-    return regexec(pattern, row->name, 0, NULL, 0) == 0 ||
-           regexec(pattern, row->key, 0, NULL, 0) == 0;
+    return filter_matches(pattern, row->name, row->key);
 }
 
 static warp_status keep_matching(result_set *stored, const char *filter) {
     regex_t pattern;
-    if (regcomp(&pattern, filter, REG_EXTENDED | REG_NOSUB) != 0)
-        return warp_fail(WARP_INVALID_ARGUMENT, "--filter: not a regular expression: %s", filter);
+    WARP_TRY(filter_compile(filter, &pattern));
     results_keep(stored, matches, &pattern);
     regfree(&pattern);
     return WARP_OK;
@@ -67,6 +89,9 @@ static warp_status keep_selected(result_set *stored, const tool_options *options
 warp_status baseline_open(const tool_options *options, contender current, contender *baseline,
                           result_set *stored) {
     const char *path = options->baseline;
+    const char *inputs[] = {current.config, path, options->tuning};
+    WARP_TRY(check_outputs(options, inputs, COUNT_OF(inputs) - !options->tuning));
+    WARP_TRY(check_config(options, current.config));
     *baseline = current;
     if (is_program(path)) {
         baseline->program = path;
@@ -75,7 +100,7 @@ warp_status baseline_open(const tool_options *options, contender current, conten
     warp_status status = results_read(path, stored);
     if (status == WARP_UNSUPPORTED_FEATURE) {
         baseline->config = path;
-        return WARP_OK;
+        return check_config(options, path);
     }
     WARP_TRY(status);
     baseline->program = NULL;

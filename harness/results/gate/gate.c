@@ -3,7 +3,6 @@
 #include "results/compare/present.h"
 #include "results/gate/runs.h"
 #include "results/gate/statistics.h"
-#include "results/sheet.h"
 #include "support/json.h"
 #include "support/memory.h"
 #include "support/process.h"
@@ -232,12 +231,6 @@ static exit_code measure(gate *state) {
 static exit_code run_gate(const tool_options *options) {
     if (options->input_count != 1 || !options->baseline)
         return tool_refuse("give one config, and --baseline OLD");
-    const char *inputs[] = {options->inputs[0], options->baseline, options->tuning};
-    size_t input_count = COUNT_OF(inputs) - !options->tuning;
-    for (size_t i = 0; i < options->output_count; i++)
-        if (comparison_check_path(options->outputs[i], inputs, input_count) != WARP_OK)
-            return EXIT_BAD_INPUT;
-
     char *own_path = process_own_path();
     gate state = {.options = options,
                   .rules = options->rules,

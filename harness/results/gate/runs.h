@@ -10,7 +10,7 @@ typedef struct contender {
 } contender;
 
 /* Tells the three kinds of baseline apart. A stored one gives `stored`, less the rows that --filter
- * excludes, and a contender with no program. */
+ * excludes, and a contender with no program. Refuses an --out that either side reads. */
 warp_status baseline_open(const tool_options *options, contender current, contender *baseline,
                           result_set *stored);
 

@@ -140,6 +140,45 @@ static void peers_are_shown_but_set_no_exit_code(void **state) {
     assert_printed("4.00x");
 }
 
+#define BITS(hash, more) "{'key': 'k reproducible', 'output_hash': '" #hash "'" more "}"
+
+static void reproducible_rows_have_one_hash_whatever_ran_them(void **state) {
+    (void)state;
+    static const example examples[] = {
+        {BITS(1, ""), BITS(1, ", 'backend': 'hip', 'strategy': 'tree'"), "", EXIT_RIGHT, "OK"},
+        {BITS(1, ""), BITS(2, ", 'backend': 'hip', 'strategy': 'tree'"), "", EXIT_WRONG,
+         "B has hash 2, but A's auto on cpu (chip) has 1"},
+        {BITS(1, "") "," BITS(2, ", 'strategy': 'simd'"),
+         BITS(1, "") "," BITS(2, ", 'strategy': 'simd'"), "", EXIT_WRONG, "1 disagree, 1 same"},
+        {BITS(1, ""), BITS(1, "") "," BITS(2, ", 'constants': {'line': 2}"), "", EXIT_WRONG,
+         "1 disagree"},
+        {BITS(1, ""), BITS(1, "") "," BITS(2, ", 'strategy': 'cub'"), "", EXIT_RIGHT,
+         "1 only in B"}};
+    check_examples(examples, COUNT_OF(examples));
+}
+
+#define CARDS(first, second) \
+    "{'replica': 'card 0', 't': " #first "}, {'replica': 'card 1', 't': " #second "}"
+
+static void replicas_are_kept_apart_but_are_one_kind_of_device(void **state) {
+    (void)state;
+    static const example examples[] = {
+        {CARDS(1, 9), "{'replica': 'card 1', 't': 9}, {'replica': 'card 0', 't': 1}", "",
+         EXIT_RIGHT, "OK: 2 same"},
+        {CARDS(1, 1), CARDS(1, 9), "", EXIT_SLOWER, "slower   k     cpu (chip; card 1)"},
+        {CARDS(1, 1), "{'t': 1}", "", EXIT_RIGHT, "1 same, 1 only in A"},
+        {"{'t': 1}", CARDS(9, 9), "", EXIT_SLOWER, "on cpu (chip), 2 replicas"},
+        {CARDS(1, 1) ", {'key': 'j', 'replica': 'card 1'}", "{'t': 1}", "", EXIT_WRONG,
+         "1 missing"},
+        {CARDS(1, 1), "{'replica': 'card 0', 't': 1}, {'key': 'j', 'replica': 'card 1'}", "",
+         EXIT_WRONG, "1 missing"}};
+    check_examples(examples, COUNT_OF(examples));
+    write_results("a.json", CARDS(1, 2));
+    assert_int_equal(run_command("report a.json --out r.html --out r.xml"), EXIT_RIGHT);
+    assert_contains(scratch_read("r.html"), "<span>cpu (chip; card 1) · auto</span>");
+    assert_contains(scratch_read("r.xml"), "name=\"k/cpu/auto/card 1\"");
+}
+
 static void bad_input_is_named(void **state) {
     (void)state;
     write_results("a.json", "{}");
@@ -185,6 +224,8 @@ int main(void) {
         scratch_test(rows_match_on_key_strategy_constants_and_backend),
         scratch_test(between_devices_only_answers_fail),
         scratch_test(peers_are_shown_but_set_no_exit_code),
+        scratch_test(reproducible_rows_have_one_hash_whatever_ran_them),
+        scratch_test(replicas_are_kept_apart_but_are_one_kind_of_device),
         scratch_test(bad_input_is_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static int stand_in_for_a_run(int argc, char **argv) {
@@ -195,6 +196,33 @@ static void a_run_without_results_is_explained(void **state) {
     assert_complained("old.json gave no results (exit 3)");
 }
 
+static void code_runs_only_where_it_is_asked_for(void **state) {
+    (void)state;
+    assert_int_equal(gate_rows("{}", "{}", IN_TURNS), EXIT_RIGHT);
+    assert_lacks(scratch_read("calls"), "--allow-code");
+    assert_int_equal(run_command("gate new.json --baseline old.json --allow-code --device 1"),
+                     EXIT_RIGHT);
+    assert_int_equal(count_occurrences(scratch_read("calls"), "--allow-code"), 2);
+    assert_int_equal(count_occurrences(scratch_read("calls"), "--device 1"), 2);
+    scratch_write("stored.json", "#!/bin/sh\n: >ran\n");
+    assert_int_equal(chmod("stored.json", 0700), 0);
+    assert_int_equal(run_command("gate new.json --baseline stored.json"), EXIT_BAD_INPUT);
+    assert_int_not_equal(access("ran", F_OK), 0);
+}
+
+static void a_file_that_either_config_names_is_not_overwritten(void **state) {
+    (void)state;
+    prepare("{}", "{}");
+    scratch_write("k.md", "kernel");
+    scratch_write("c.json", "{'op': 'sum', 'shape': [1], 'kernels': {'k': {'source': 'k.md'}}}");
+    assert_int_equal(run_command("gate c.json --baseline a.json --allow-code --out k.md"),
+                     EXIT_BAD_INPUT);
+    assert_complained("would overwrite");
+    assert_int_equal(run_command("gate new.json --baseline c.json --allow-code --out k.md"),
+                     EXIT_BAD_INPUT);
+    assert_complained("would overwrite");
+}
+
 int main(int argc, char **argv) {
     if (argc > 3)
         return stand_in_for_a_run(argc, argv);
@@ -207,6 +235,8 @@ int main(int argc, char **argv) {
         scratch_test(a_stored_baseline_allows_for_drift_and_no_more),
         scratch_test(options_select_a_stored_baselines_rows),
         scratch_test(a_slower_probe_excuses_more_drift),
+        scratch_test(code_runs_only_where_it_is_asked_for),
+        scratch_test(a_file_that_either_config_names_is_not_overwritten),
         scratch_test(a_run_without_results_is_explained)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,12 @@ static void refusals_give_the_place_and_the_cause(void **state) {
         {"[1,\r\n 2,\r\n]", "f:2:3: JSON allows no trailing comma"},
         {"{\"é\": 1,}", "f:1:8: JSON allows no trailing comma"},
         {"[1, -Infinity]", "f:1:6: JSON has no NaN or Infinity"},
+        {"[nan]", "f:1:2: JSON has no NaN or Infinity"},
+        {"[True]", "f:1:2: JSON spells these true"},
+        {"{a: 1}", "f:1:2: not valid JSON; keys and names take double quotes"},
+        {"[2**20]", "f:1:2: a JSON number is plain decimal"},
+        {"[“a”]", "curly quote"},
+        {"[\"C:\\users\"]", "f:1:5: unknown escape"},
         {"{} x", "f:1:4: trailing text"},
         {"{'a': 1}", "f:1:2: JSON strings take double quotes"},
         {"{\"a\": 1 \"b\": 2}", "f:1:9: not valid JSON"},
@@ -54,6 +60,43 @@ static void ordinary_files_are_read(void **state) {
     assert_contains(warp_error_message(), ".: cannot read");
 }
 
+/* The sum of the items of the list "rows", or NaN. */
+static double sum_streamed(const char *text) {
+    cJSON *root, *item;
+    json_stream rows;
+    warp_status status =
+        json_open(text, strlen(text), "f", &(json_rules){.streamed_key = "rows"}, &root, &rows);
+    assert_int_equal(cJSON_GetArraySize(json_member(root, "rows")), 0);
+    double sum = 0;
+    while (status == WARP_OK && (status = json_next(&rows, &item)) == WARP_OK && item) {
+        sum += json_number(item, 0);
+        cJSON_Delete(item);
+    }
+    cJSON_Delete(root);
+    return status == WARP_OK ? sum : NAN;
+}
+
+static void a_streamed_list_has_the_same_items_and_faults(void **state) {
+    (void)state;
+    assert_true(sum_streamed("{\"a\": {\"rows\": [8]}, \"rows\" : [ 1 , [\"]\"],2], \"b\": [4]}") ==
+                3);
+    assert_true(sum_streamed("{\"rows\": [ ]}") == 0);
+    static const char *const faulty[] = {"{\"rows\": [1,\n2 3]}",
+                                         "{\"rows\": [,1]}",
+                                         "{\"rows\": [1,\n{\"a\": 1, \"a\": 2}]}",
+                                         "{\"rows\": [1,\n2], \"rows\": []}",
+                                         "{\"rows\": [1,\n2] \"a\": 1}",
+                                         "{\"a\" 1, \"rows\": [1,\n2]}",
+                                         "{\"rows\": [1,\n2]} x"};
+    for (size_t i = 0; i < COUNT_OF(faulty); i++) {
+        assert_int_not_equal(json_parse(faulty[i], strlen(faulty[i]), "f", &(cJSON *){0}), WARP_OK);
+        char *message = text_copy(warp_error_message());
+        assert_true(isnan(sum_streamed(faulty[i])));
+        assert_string_equal(warp_error_message(), message);
+        free(message);
+    }
+}
+
 static void every_double_reads_back_unchanged(void **state) {
     (void)state;
     double values[2000] = {-0.0, INFINITY, -INFINITY, 5e-324, 0x1p53, 0.1};
@@ -82,9 +125,11 @@ static void printed_text_is_valid_utf8(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(refusals_give_the_place_and_the_cause),
-                                       scratch_test(ordinary_files_are_read),
-                                       cmocka_unit_test(every_double_reads_back_unchanged),
-                                       cmocka_unit_test(printed_text_is_valid_utf8)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(refusals_give_the_place_and_the_cause),
+        scratch_test(ordinary_files_are_read),
+        cmocka_unit_test(a_streamed_list_has_the_same_items_and_faults),
+        cmocka_unit_test(every_double_reads_back_unchanged),
+        cmocka_unit_test(printed_text_is_valid_utf8)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

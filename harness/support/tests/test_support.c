@@ -10,7 +10,6 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -38,7 +37,6 @@ static void a_failed_write_leaves_the_old_file_and_no_litter(void **state) {
     scratch_write("f", "old");
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
-    signal(SIGXFSZ, SIG_IGN);
     replacement file;
     assert_int_equal(replacement_open("f", &file), WARP_OK);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, usual.rlim_max});
