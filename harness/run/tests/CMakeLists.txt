@@ -30,6 +30,30 @@ wrap_calls(test_tune reduce_execute testbed_is_timed testbed_time)
 add_unit_test(test_compile SOURCES test_compile.c LIBRARIES run_test_session)
 embed_files(test_compile quick_config ${configs} quick.json)
 
+file(GLOB tutorial CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/tutorial/*)
+add_unit_test(test_tutorial SOURCES test_tutorial.c LIBRARIES run_test_session)
+embed_files(test_tutorial tutorial_files ${PROJECT_SOURCE_DIR} docs/tutorial.md ${tutorial})
+
+add_unit_test(test_view SOURCES test_view.c LIBRARIES harness_run)
+add_unit_test(test_own_source SOURCES test_own_source.c LIBRARIES run_test_session LABELS gpu)
+embed_files(test_own_source source_example ${PROJECT_SOURCE_DIR}/examples/own-kernel
+            split_sums.c source.json)
+embed_files(test_own_source faulty_source ${CMAKE_CURRENT_SOURCE_DIR}/kernels faulty_source.c)
+
+# With the public headers, to show that a user's library needs nothing else.
+add_unit_test(test_own_library SOURCES test_own_library.c LIBRARIES run_test_session LABELS gpu)
+embed_files(test_own_library library_files ${PROJECT_SOURCE_DIR}
+            examples/own-kernel/cpu_sum.c examples/own-kernel/cpu.json
+            examples/own-kernel/cuda_sum.cu examples/own-kernel/cuda.json
+            harness/run/tests/kernels/faulty_library.c
+            harness/peers/include/reduce_peer.h reduce/include/reduce.h warp/include/warp_runtime.h)
+
+foreach(test test_devices test_ranks)
+  add_unit_test(${test} SOURCES ${test}.c planted_cards.c LIBRARIES run_test_session harness_run)
+  wrap_calls(${test} module_path ranks_post reduce_execute testbed_time warp_device_count
+             warp_device_open)
+endforeach()
+
 foreach(backend cpu emu32 emu64)
   foreach(strategy auto all)
     set(test known_answers_${backend}_${strategy})

@@ -7,6 +7,7 @@
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAX_ARGUMENTS = 32, FILE_LIMIT_BYTES = 1 << 26, AWAIT_STEP_US = 10000, AWAIT_STEPS = 12000 };
@@ -38,10 +39,7 @@ static int create(const char *path) {
     return open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
 }
 
-pid_t session_start(int error_file, const char *const *arguments) {
-    const char *command[MAX_ARGUMENTS] = {program_path()};
-    for (int i = 0; arguments[i]; i++)
-        command[i + 1] = arguments[i];
+static pid_t start(int error_file, const char *const *command) {
     remove("results.json");
     int out = create("stdout"), err = create("stderr");
     const redirection streams[] = {{out, STDOUT_FILENO},
@@ -51,6 +49,34 @@ pid_t session_start(int error_file, const char *const *arguments) {
     close(out);
     close(err);
     return started;
+}
+
+pid_t session_start(int error_file, const char *const *arguments) {
+    const char *command[MAX_ARGUMENTS] = {program_path()};
+    for (int i = 0; arguments[i]; i++)
+        command[i + 1] = arguments[i];
+    return start(error_file, command);
+}
+
+const outcome *session_shell(const char *command) {
+    static const char script[] =
+        "mkdir -p .bin && ln -sf \"$1\" .bin/reduce-bench && PATH=$PWD/.bin:$PATH && eval \"$2\"";
+    return session_finish(
+        start(-1, ARGUMENTS("/bin/sh", "-c", script, "sh", program_path(), command)));
+}
+
+void session_unpack(const warp_file *files, size_t count) {
+    for (const warp_file *file = files; file < files + count; file++) {
+        for (const char *slash = file->name; (slash = strchr(slash + 1, '/'));) {
+            char *folder = text_format("%.*s", (int)(slash - file->name), file->name);
+            mkdir(folder, 0700);
+            free(folder);
+        }
+        FILE *stream = fopen(file->name, "we");
+        assert_non_null(stream);
+        fputs(file->text, stream);
+        assert_int_equal(fclose(stream), 0);
+    }
 }
 
 pid_t session_start_config(const char *config, ...) {

@@ -30,6 +30,11 @@ void session_await(const char *text);
 #define RUN_CONFIG(...) session_finish(session_start_config(__VA_ARGS__, NULL))
 pid_t session_start_config(const char *config, ...) __attribute__((sentinel));
 
+/* A command line for sh, in which `reduce-bench` is the program. */
+const outcome *session_shell(const char *command);
+/* Writes them as they are, with their folders. */
+void session_unpack(const warp_file *files, size_t count);
+
 /* Shows the program's output if it differs. */
 void assert_exit(const outcome *ran, int code);
 

@@ -133,6 +133,10 @@ static void bad_input_exits_2_before_anything_runs(void **state) {
     assert_refused(RUN_CONFIG("{" SUM "}", "--target", "sm_90"), "compile");
     assert_refused(RUN_CONFIG("{" SUM "}", "--out", "table.txt"), "table.txt");
     assert_refused(RUN_CONFIG("{" SUM "}", "--out", "config.json"), "config.json");
+    assert_refused(RUN_CONFIG("{" SUM "}", "--out", "no/such/folder.json"), "cannot write");
+    assert_refused(RUN_CONFIG("{" SUM "}", "--device", "0,0"), "different numbers");
+    assert_refused(RUN_CONFIG("{" SUM "}", "--device", "1,"), "different numbers");
+    assert_refused(RUN_CONFIG("{" SUM "}", "--slow-limit", "5"), "compares devices");
     assert_refused(RUN_CONFIG("{" SUM "}", "--save-outputs", "config.json"), "config.json");
     assert_refused(RUN_CONFIG("{" SUM ", 'constants': {'blok': 64}}"), "INVALID_SPEC_ID");
     assert_refused(RUN_CONFIG("{" SUM ", 'constants': {'line': 3}}"), "INVALID_VALUE");
@@ -155,6 +159,7 @@ static void what_does_not_apply_is_a_skip(void **state) {
     ran = RUN_CONFIG("{'op': 'sum', 'shape': [1e14], 'backend': 'cpu'}", "--check-only");
     assert_exit(ran, EXIT_COULD_NOT_RUN);
     assert_column(ran, "status", "skip");
+    assert_contains(ran->out, "needs 364 TiB of memory, and the device has ");
     assert_contains(ran->err, "every case was skipped");
 }
 
@@ -225,6 +230,21 @@ static void saved_outputs_never_replace_an_input(void **state) {
                    "--check-only", "--save-outputs", ".");
     assert_exit(ran, EXIT_COULD_NOT_RUN);
     assert_contains(ran->out, "would overwrite");
+}
+
+/* A limit on the size of files stands in for the disk. */
+static void a_full_disk_is_an_error_that_keeps_the_old_file(void **state) {
+    (void)state;
+    scratch_write("config.json", "{" CPU_SUM "}");
+    scratch_write("kept.html", "old");
+    const outcome *ran = session_shell("trap '' XFSZ; ulimit -f 4; reduce-bench config.json "
+                                       "--strategy cub --check-only --out kept.html");
+    assert_exit(ran, EXIT_COULD_NOT_RUN);
+    assert_contains(ran->err, "kept.html: cannot write");
+    assert_string_equal(scratch_read("kept.html"), "old");
+    ran = session_shell("reduce-bench config.json --check-only > /dev/full");
+    assert_exit(ran, EXIT_COULD_NOT_RUN);
+    assert_contains(ran->err, "standard output");
 }
 
 static void a_config_may_come_from_a_pipe(void **state) {
@@ -304,6 +324,7 @@ int main(void) {
         cmocka_unit_test(filters_see_names_and_keys),
         cmocka_unit_test(a_name_is_only_text),
         cmocka_unit_test(saved_outputs_never_replace_an_input),
+        cmocka_unit_test(a_full_disk_is_an_error_that_keeps_the_old_file),
         cmocka_unit_test(a_config_may_come_from_a_pipe),
         cmocka_unit_test(a_terminal_shows_progress),
         cmocka_unit_test(the_program_describes_itself),

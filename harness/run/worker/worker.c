@@ -13,6 +13,7 @@
 #include "support/terminal.h"
 
 #include <fcntl.h>
+#include <locale.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -242,6 +243,8 @@ exit_code worker_main(int argc, char **argv) {
         terminal_message(WORKER_FLAG " is for the program's own use");
         return EXIT_BAD_INPUT;
     }
+    /* Rows keep their decimal points, should a user's library choose another locale. */
+    uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
     warp_status status = start(&self, argc, argv);
     if (status == WARP_OK)
         serve(&self);
