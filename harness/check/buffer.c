@@ -1,6 +1,7 @@
 #include "check/buffer.h"
 
 #include "data/layout.h"
+#include "support/memory.h"
 
 #include <stdlib.h>
 #include <xxhash.h>
@@ -35,6 +36,14 @@ warp_status buffer_create(warp_device *device, warp_dtype dtype, int64_t count, 
         return warp_fail(WARP_OUT_OF_MEMORY, "the host cannot hold a copy of %zu bytes", bytes);
     memory->on_host = element_at(memory, start, memory->guard_count);
     return WARP_OK;
+}
+
+warp_status buffer_create_dense(warp_device *device, warp_dtype dtype, int64_t count, bool guarded,
+                                buffer *memory) {
+    int64_t guard = guarded ? GUARD_ELEMENTS : 0;
+    span_list whole = {allocate(1, sizeof(span)), 1};
+    whole.items[0] = (span){-guard, count + guard};
+    return buffer_create(device, dtype, count, guarded, whole, memory);
 }
 
 void buffer_destroy(buffer *memory) {
@@ -99,6 +108,13 @@ static warp_status transfer(const buffer *memory, span part, bool to_device) {
 
 warp_status buffer_upload(const buffer *memory, span part) {
     return transfer(memory, part, true);
+}
+
+warp_status buffer_swap(const buffer *memory, int64_t at, element_bits *bits) {
+    element_bits taken = element_load(memory->on_host, at, memory->format->bytes);
+    element_store(memory->on_host, at, memory->format->bytes, *bits);
+    *bits = taken;
+    return buffer_upload(memory, (span){at, at + 1});
 }
 
 warp_status buffer_download(const buffer *memory) {

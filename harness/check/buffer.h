@@ -20,6 +20,9 @@ typedef struct buffer {
 /* Takes over `spans`, even if it fails. */
 warp_status buffer_create(warp_device *device, warp_dtype dtype, int64_t count, bool guarded,
                           span_list spans, buffer *memory);
+/* With every element in use. */
+warp_status buffer_create_dense(warp_device *device, warp_dtype dtype, int64_t count, bool guarded,
+                                buffer *memory);
 void buffer_destroy(buffer *memory);
 
 /* These work on the host's view. */
@@ -31,6 +34,8 @@ int64_t buffer_first_other(const buffer *memory, span part, element_bits bits);
 /* Sets every byte on the device, the guards' too. */
 warp_status buffer_poison(const buffer *memory, uint8_t byte);
 warp_status buffer_upload(const buffer *memory, span part);
+/* Exchanges one element with `*bits`, on the host and the device. */
+warp_status buffer_swap(const buffer *memory, int64_t at, element_bits *bits);
 warp_status buffer_download(const buffer *memory);
 
 static inline span buffer_with_guards(const buffer *memory) {

@@ -5,70 +5,26 @@
 
 #include <stdlib.h>
 
-void entrant_fail(entrant who, const char *data_name, const char *format, ...) {
-    if (!who.outcome->passed)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    char *cause = text_vformat(format, arguments);
-    va_end(arguments);
-    who.outcome->passed = false;
-    snprintf(who.outcome->reason, sizeof who.outcome->reason, "on %s: %s", data_name, cause);
-    free(cause);
-}
-
-void entrant_hear(entrant who, const char *data_name, const judgement *total,
-                  const bench_case *bench) {
-    if (total->wrong_count == 0)
-        return;
-    char *description = judgement_describe(total, bench);
-    entrant_fail(who, data_name, "%s", description);
-    free(description);
-}
-
 /* The check's passes over the probes. All but the first take only the primary ones. */
 typedef enum pass { FIRST_PASS, AFTER_TIMING, OTHER_OFFSETS } pass;
 
-/* One data set. */
-typedef struct trial {
-    const probe *design; /* NULL: the case's own data */
-    pass when;
-    char name[128];
-    /* Outputs with the same bits deserve the same judgement, which spares most of them. */
-    bool has_precedent;
-    uint64_t precedent_hash;
-    subject precedent_author;
-    judgement precedent;
-} trial;
-
-static const judgement *judge_outputs(workbench *work, trial *set, const subject *author,
-                                      uint64_t hash) {
-    if (set->has_precedent && set->precedent_hash == hash &&
-        set->precedent_author.extra_chain == author->extra_chain &&
-        set->precedent_author.foreign == author->foreign &&
-        set->precedent_author.ordinary_values_only == author->ordinary_values_only)
-        return &set->precedent;
-    exhibit shown = {&work->answers, author, work->host_outputs,
-                     set->design ? set->design->exact : (exactness){0},
-                     set->design ? NULL : work->bench->expect};
-    set->has_precedent = true;
-    set->precedent_hash = hash;
-    set->precedent_author = *author;
-    set->precedent = judge_all(&shown);
-    return &set->precedent;
+static warp_status run_and_judge(workbench *work, data_set *set, entrant who) {
+    WARP_TRY(workbench_run(work, who, set->name));
+    if (*who.status != WARP_OK)
+        return WARP_OK;
+    return entrant_hear(work, who, set->name, entrant_judge(work, set, who));
 }
 
-static warp_status run_and_judge(workbench *work, trial *set, entrant who) {
-    WARP_TRY(workbench_run(work, who, set->name));
-    if (*who.status == WARP_OK)
-        entrant_hear(who, set->name,
-                     judge_outputs(work, set, who.runner, workbench_output_hash(work)),
-                     work->bench);
+static warp_status try_probe(workbench *work, data_set *set, entrant who) {
+    WARP_TRY(run_and_judge(work, set, who));
+    bool has_streams = warp_device_supports(work->device, WARP_FEATURE_WARPS);
+    if (who.runner->foreign && has_streams && set->design->primary && entrant_is_standing(who))
+        return try_stream_order(work, set, who);
     return WARP_OK;
 }
 
 /* It runs even after a failed probe, since the verdict describes this data. */
-static warp_status try_own_data(workbench *work, trial *set, entrant who) {
+static warp_status try_own_data(workbench *work, data_set *set, entrant who) {
     verdict *outcome = who.outcome, earlier = *outcome;
     outcome->passed = true;
     WARP_TRY(run_and_judge(work, set, who));
@@ -82,6 +38,9 @@ static warp_status try_own_data(workbench *work, trial *set, entrant who) {
     outcome->nonfinite_outputs = total->nonfinite_count;
     outcome->first_nonfinite_output = total->first_nonfinite;
     outcome->passed &= earlier.passed;
+    /* These earlier reasons say more than a wrong answer does. */
+    if (!earlier.passed && (who.runner->foreign || work->broken_law))
+        memcpy(outcome->reason, earlier.reason, sizeof outcome->reason);
     if (!outcome->passed)
         return WARP_OK;
     WARP_TRY(run_and_judge(work, set, who));
@@ -90,26 +49,29 @@ static warp_status try_own_data(workbench *work, trial *set, entrant who) {
     return WARP_OK;
 }
 
-static bool takes_part(const trial *set, entrant who) {
+static bool takes_part(const data_set *set, entrant who) {
     if (!set->design)
         return *who.status == WARP_OK;
     return entrant_is_standing(who) && !(set->design->unusual && who.runner->ordinary_values_only);
 }
 
-static warp_status try_together(workbench *work, trial *set, entrant_list field, bool *intact) {
+static warp_status try_together(workbench *work, data_set *set, pass when, entrant_list field,
+                                bool *intact) {
     set->has_precedent = false;
     WARP_TRY(workbench_install(work, set->design));
     for (size_t i = 0; i < field.count; i++)
         if (takes_part(set, field.items[i]))
-            WARP_TRY((set->design ? run_and_judge : try_own_data)(work, set, field.items[i]));
+            WARP_TRY((set->design ? try_probe : try_own_data)(work, set, field.items[i]));
     if (set->design)
-        WARP_TRY(hunt(work, set->design, set->name, field, set->when != FIRST_PASS));
+        WARP_TRY(hunt(work, set->design, set->name, field, when != FIRST_PASS));
+    if (set->design && set->design->primary && when == FIRST_PASS)
+        WARP_TRY(try_nudges(work, set, field));
     return workbench_input_is_intact(work, intact);
 }
 
 /* The input's checksum is taken once for all. Only if it has changed does each run again, alone and
  * from its earlier verdict, so that the blame falls where it belongs. */
-static warp_status try_apart(workbench *work, trial *set, entrant_list field,
+static warp_status try_apart(workbench *work, data_set *set, pass when, entrant_list field,
                              const verdict *earlier) {
     for (size_t i = 0; i < field.count; i++) {
         entrant who = field.items[i];
@@ -117,7 +79,7 @@ static warp_status try_apart(workbench *work, trial *set, entrant_list field,
             continue;
         bool intact;
         *who.outcome = earlier[i];
-        WARP_TRY(try_together(work, set, (entrant_list){&who, 1}, &intact));
+        WARP_TRY(try_together(work, set, when, (entrant_list){&who, 1}, &intact));
         if (!intact && *who.status == WARP_OK) {
             who.outcome->passed = true;
             entrant_fail(who, set->name, "it changed its input%s, or the memory around it",
@@ -129,7 +91,8 @@ static warp_status try_apart(workbench *work, trial *set, entrant_list field,
 
 static warp_status try_data_set(workbench *work, const probe *design, pass when,
                                 entrant_list field) {
-    trial set = {design, when, .name = "the case's data"};
+    data_set set = {design, design ? design->exact : (exactness){0},
+                    design ? NULL : work->bench->expect, .name = "the case's data"};
     if (design)
         snprintf(set.name, sizeof set.name, "the %sprobe \"%s\"%s",
                  when == AFTER_TIMING ? "after-timing " : "", design->name,
@@ -140,9 +103,9 @@ static warp_status try_data_set(workbench *work, const probe *design, pass when,
         earlier[i] = *field.items[i].outcome;
         wanted |= takes_part(&set, field.items[i]);
     }
-    warp_status status = wanted ? try_together(work, &set, field, &intact) : WARP_OK;
+    warp_status status = wanted ? try_together(work, &set, when, field, &intact) : WARP_OK;
     if (status == WARP_OK && !intact)
-        status = try_apart(work, &set, field, earlier);
+        status = try_apart(work, &set, when, field, earlier);
     free(earlier);
     return status;
 }
@@ -157,7 +120,20 @@ static warp_status try_probes(workbench *work, pass when, entrant_list field) {
     return status;
 }
 
+static warp_status try_laws(workbench *work, entrant_list field) {
+    for (int op = 0; !work->tests_laws && op < work->bench->problem.op_count; op++)
+        if (work->customs[op] && !work->broken_law)
+            WARP_TRY(laws_check(work, op));
+    for (size_t i = 0; work->broken_law && i < field.count; i++) {
+        verdict *outcome = field.items[i].outcome;
+        outcome->passed = false;
+        snprintf(outcome->reason, sizeof outcome->reason, "%s", work->broken_law);
+    }
+    return WARP_OK;
+}
+
 static warp_status try_before_timing(workbench *work, entrant_list field) {
+    WARP_TRY(try_laws(work, field));
     WARP_TRY(try_probes(work, FIRST_PASS, field));
     if (work->cuts) {
         workbench_cut(work, true);
@@ -167,17 +143,23 @@ static warp_status try_before_timing(workbench *work, entrant_list field) {
     return try_data_set(work, NULL, FIRST_PASS, field);
 }
 
-static warp_status try_all(workbench *work, bool after_timing, const subject *subjects,
-                           size_t count, verdict *verdicts, warp_status *statuses) {
+/* The case's own data is still in place, and timing has shown it to every subject many times. */
+static warp_status try_after_timing(workbench *work, entrant_list field) {
+    WARP_TRY(try_nudges(work, &(data_set){.name = "the case's data after timing"}, field));
+    return try_probes(work, AFTER_TIMING, field);
+}
+
+static warp_status try_all(workbench *work,
+                           warp_status (*stage)(workbench *work, entrant_list field),
+                           const subject *subjects, size_t count, verdict *verdicts,
+                           warp_status *statuses) {
     entrant *entrants = allocate(count, sizeof *entrants);
     for (size_t i = 0; i < count; i++) {
         entrants[i] = (entrant){&subjects[i], &verdicts[i], &statuses[i]};
         if (verdicts[i].passed)
             statuses[i] = WARP_OK;
     }
-    entrant_list field = {entrants, count};
-    warp_status status =
-        after_timing ? try_probes(work, AFTER_TIMING, field) : try_before_timing(work, field);
+    warp_status status = stage(work, (entrant_list){entrants, count});
     free(entrants);
     return status;
 }
@@ -187,7 +169,7 @@ warp_status check_before_timing(workbench *work, const subject *subjects, size_t
     for (size_t i = 0; i < count; i++)
         verdicts[i] =
             (verdict){.passed = true, .first_nonfinite_input = -1, .first_nonfinite_output = -1};
-    WARP_TRY(try_all(work, false, subjects, count, verdicts, statuses));
+    WARP_TRY(try_all(work, try_before_timing, subjects, count, verdicts, statuses));
     bool any_ran = false;
     for (size_t i = 0; i < count; i++)
         any_ran |= statuses[i] == WARP_OK;
@@ -205,5 +187,5 @@ warp_status check_before_timing(workbench *work, const subject *subjects, size_t
 
 warp_status check_after_timing(workbench *work, const subject *subjects, size_t count,
                                verdict *verdicts, warp_status *statuses) {
-    return try_all(work, true, subjects, count, verdicts, statuses);
+    return try_all(work, try_after_timing, subjects, count, verdicts, statuses);
 }

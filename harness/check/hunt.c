@@ -64,22 +64,17 @@ typedef struct needles {
 
 static warp_status swap_needles(workbench *work, needles *placed) {
     const layout *matrix = &work->answers.matrix;
-    const buffer *input = &work->input;
-    for (int64_t row = 0; row < matrix->rows.count; row++) {
-        if (layout_row_length(matrix, row) == 0)
-            continue;
-        int64_t at = layout_locate(matrix, row, placed->columns[row]);
-        element_bits taken = element_load(input->on_host, at, input->format->bytes);
-        element_store(input->on_host, at, input->format->bytes, placed->held[row]);
-        placed->held[row] = taken;
-        WARP_TRY(buffer_upload(input, (span){at, at + 1}));
-    }
+    for (int64_t row = 0; row < matrix->rows.count; row++)
+        if (layout_row_length(matrix, row) > 0)
+            WARP_TRY(buffer_swap(&work->input, layout_locate(matrix, row, placed->columns[row]),
+                                 &placed->held[row]));
     return WARP_OK;
 }
 
 static bool decides(const needles *placed, const question *asked) {
     bool takes_nan = is_float(asked->acc) && asked->op != REDUCE_COUNT_NONZERO;
-    return goal_of(asked) == placed->wanted && (placed->wanted != GOAL_NONE || takes_nan);
+    return asked->op != REDUCE_CUSTOM && goal_of(asked) == placed->wanted &&
+           (placed->wanted != GOAL_NONE || takes_nan);
 }
 
 /* The needle beats all the rest, so the row's first output is that of the needle alone. */
@@ -87,7 +82,7 @@ static judgement judge_needles(const workbench *work, const subject *author,
                                const needles *placed) {
     const oracle *answers = &work->answers;
     const int64_t no_step = 0;
-    exhibit shown = {answers, author, work->host_outputs, .expect = NULL};
+    exhibit shown = {.answers = answers, .author = author, .outputs = work->host_outputs};
     judgement total = judgement_empty();
     summary *alone = allocate((size_t)answers->row_width, sizeof *alone);
     for (int op = 0; op < answers->op_count; op++) {
@@ -111,15 +106,15 @@ static warp_status try_needles(workbench *work, const needles *placed, entrant w
     if (!entrant_is_standing(who))
         return WARP_OK;
     judgement total = judge_needles(work, who.runner, placed);
-    if (total.wrong_count) {
-        const finding *wrong = &total.first_wrong;
-        int64_t row = wrong->output / work->answers.questions[wrong->op_index].places;
-        char *name = text_format("%s with %s at index %" PRId64, placed->probe_name,
-                                 is_nan ? "a NaN" : "one extreme", placed->columns[row]);
-        entrant_hear(who, name, &total, work->bench);
-        free(name);
-    }
-    return WARP_OK;
+    if (total.wrong_count == 0)
+        return entrant_hear(work, who, placed->probe_name, &total);
+    const finding *wrong = &total.first_wrong;
+    int64_t row = wrong->output / work->answers.questions[wrong->op_index].places;
+    char *name = text_format("%s with %s at index %" PRId64, placed->probe_name,
+                             is_nan ? "a NaN" : "one extreme", placed->columns[row]);
+    warp_status status = entrant_hear(work, who, name, &total);
+    free(name);
+    return status;
 }
 
 static warp_status move_needles(workbench *work, needles *placed, uint64_t key, span rounds,

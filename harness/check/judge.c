@@ -134,7 +134,10 @@ static void judge_output(hearing *job, int64_t row, int place, const summary *du
             got = element_of_double(asked->result, NAN);
     }
     reference answer;
-    job->method->finish(asked, due, &answer);
+    if (job->method)
+        job->method->finish(asked, due, &answer);
+    else
+        custom_oracle_answer(job->shown->customs[job->op_index], asked, row, &answer);
     /* Peers order equal elements as they like. */
     bool is_lenient = author->ordinary_values_only;
     if (is_lenient && asked->op == REDUCE_ARGTOPK && is_repeated(job, output, place))
@@ -178,7 +181,8 @@ static void judge_batch(void *context, const row_batch *rows) {
     session *job = context;
     const oracle *answers = job->shown->answers;
     for (int op = 0; op < answers->op_count; op++)
-        judge_rows(job->shown, op, rows, answers->questions[op].places, &job->total);
+        if (job->shown->customs || answers->questions[op].op != REDUCE_CUSTOM)
+            judge_rows(job->shown, op, rows, answers->questions[op].places, &job->total);
 }
 
 judgement judge_all(const exhibit *shown) {

@@ -3,6 +3,7 @@
 #define HARNESS_JUDGE_H
 
 #include "check/check.h"
+#include "check/custom.h"
 #include "check/oracle.h"
 
 typedef struct measure {
@@ -35,6 +36,7 @@ typedef struct judgement {
 /* What to judge. */
 typedef struct exhibit {
     const oracle *answers;
+    custom_oracle *const *customs; /* for each op; NULL leaves the user's ops out */
     const subject *author;
     void *const *outputs; /* on the host */
     exactness exact;

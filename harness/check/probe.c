@@ -86,6 +86,20 @@ void probe_add_menu(probe_plan *plan, probe item) {
     }
 }
 
+static void add_probes(probe_plan *plan, const question *asked) {
+    if (asked->op == REDUCE_CUSTOM) {
+        add_custom_probes(plan, asked);
+        return;
+    }
+    if (goal_of(asked) == GOAL_NONE)
+        add_arithmetic_probes(plan, asked);
+    else
+        add_needle_probes(plan, asked);
+    if (is_top_k(asked->op))
+        add_ranking_probes(plan, asked);
+    add_special_probes(plan, asked);
+}
+
 probe_list probes_for(const bench_case *bench, int edition) {
     probe_plan plan = {.matrix = layout_without_repeats(bench),
                        .shares_elements = layout_of(bench).overlaps,
@@ -97,13 +111,7 @@ probe_list probes_for(const bench_case *bench, int edition) {
         question asked = question_of(bench, op, 0);
         if (bench->segments)
             question_fit(&asked, plan.columns, 0);
-        if (goal_of(&asked) == GOAL_NONE)
-            add_arithmetic_probes(&plan, &asked);
-        else
-            add_needle_probes(&plan, &asked);
-        if (is_top_k(asked.op))
-            add_ranking_probes(&plan, &asked);
-        add_special_probes(&plan, &asked);
+        add_probes(&plan, &asked);
     }
     return plan.list;
 }

@@ -42,7 +42,7 @@ typedef struct menu {
 /* A row with `count` marks on a background, its two ends among them. */
 typedef struct marking {
     int64_t count;
-    int64_t sparseness; /* if not 0: a shorter row has a mark for every so many elements, at most */
+    int64_t sparseness; /* if not 0: at most one mark for every so many elements */
     element_bits marks[PALETTE_SIZE], background[PALETTE_SIZE];
 } marking;
 
@@ -111,6 +111,7 @@ void probe_add_menu(probe_plan *plan, probe item);
 
 void add_arithmetic_probes(probe_plan *plan, const question *asked);
 void add_needle_probes(probe_plan *plan, const question *asked);
+void add_custom_probes(probe_plan *plan, const question *asked);
 void add_ranking_probes(probe_plan *plan, const question *asked);
 void add_special_probes(probe_plan *plan, const question *asked);
 

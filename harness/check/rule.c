@@ -56,6 +56,13 @@ const rule *rule_for(const question *asked) {
     return NULL;
 }
 
+bool question_rounds(const question *asked) {
+    question ours = *asked;
+    ours.op = asked->like;
+    const rule *method = rule_for(&ours);
+    return method != &wrapping_rule && method != &selection_rule && method != &truth_rule;
+}
+
 static void decode(const element_format *input, const sample *part, double *restrict reals) {
     const element_format format = *input;
     if (format.dtype == WARP_F32) {

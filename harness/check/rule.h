@@ -32,6 +32,9 @@ question question_of(const bench_case *bench, int op_index, int64_t extra_chain)
 /* Turns it to a row of another length, or a subject of another chain. */
 void question_fit(question *asked, int64_t length, int64_t extra_chain);
 
+/* Whether its answer depends on the order of float arithmetic. */
+bool question_rounds(const question *asked);
+
 /* Some elements of one row. */
 typedef struct sample {
     const element_bits *bits;

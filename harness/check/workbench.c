@@ -5,7 +5,6 @@
 #include "support/memory.h"
 #include "support/units.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -27,14 +26,6 @@ static warp_status check_room(double needed, const char *holder, double bytes) {
                      format_bytes(needed).text, holder, format_bytes(bytes).text);
 }
 
-static warp_status create_dense(workbench *work, warp_dtype dtype, int64_t count, bool guarded,
-                                buffer *memory) {
-    int64_t guard = guarded ? GUARD_ELEMENTS : 0;
-    span_list whole = {allocate(1, sizeof(span)), 1};
-    whole.items[0] = (span){-guard, count + guard};
-    return buffer_create(work->device, dtype, count, guarded, whole, memory);
-}
-
 static warp_status create_buffers(workbench *work) {
     const bench_case *bench = work->bench;
     /* An emulator stops at any access outside an allocation, even a read whose value is unused,
@@ -44,14 +35,15 @@ static warp_status create_buffers(workbench *work) {
                            greater(bench->storage_count, bench->offset), guarded,
                            storage_spans(bench, GUARD_ELEMENTS), &work->input));
     for (int op = 0; op < bench->problem.op_count; op++) {
-        WARP_TRY(create_dense(work, bench->info.result_dtypes[op], bench->info.result_counts[op],
-                              true, &work->outputs[op]));
+        WARP_TRY(buffer_create_dense(work->device, bench->info.result_dtypes[op],
+                                     bench->info.result_counts[op], true, &work->outputs[op]));
         work->device_outputs[op] = work->outputs[op].on_device;
         work->host_outputs[op] = work->outputs[op].on_host;
     }
     if (!bench->segments)
         return WARP_OK;
-    return create_dense(work, WARP_I64, bench->problem.segment_count + 1, guarded, &work->offsets);
+    return buffer_create_dense(work->device, WARP_I64, bench->problem.segment_count + 1, guarded,
+                               &work->offsets);
 }
 
 static void list_segments(workbench *work) {
@@ -78,6 +70,9 @@ warp_status workbench_create(warp_device *device, warp_stream stream, const benc
     if (bench->segments)
         list_segments(work);
     warp_status status = create_buffers(work);
+    for (int op = 0; status == WARP_OK && op < bench->problem.op_count; op++)
+        if (bench->problem.ops[op] == REDUCE_CUSTOM)
+            status = custom_oracle_create(work->bench, op, &work->customs[op]);
     if (status != WARP_OK) {
         workbench_destroy(work);
         return status;
@@ -92,9 +87,14 @@ void workbench_destroy(workbench *work) {
         return;
     buffer_destroy(&work->input);
     buffer_destroy(&work->offsets);
-    for (int op = 0; op < work->bench->problem.op_count; op++)
+    for (int op = 0; op < work->bench->problem.op_count; op++) {
         buffer_destroy(&work->outputs[op]);
+        custom_oracle_destroy(work->customs[op]);
+    }
+    stream_kit_destroy(work->kit);
     oracle_destroy(&work->answers);
+    free(work->right_hashes);
+    free(work->broken_law);
     free(work->cuts);
     free(work);
 }
@@ -143,6 +143,14 @@ static warp_status install_offsets(const workbench *work) {
     return buffer_upload(offsets, all);
 }
 
+warp_status workbench_read(workbench *work, const probe *design) {
+    oracle_read(&work->answers, work->input.on_host);
+    for (int op = 0; op < work->bench->problem.op_count; op++)
+        if (work->customs[op] && !(design && design->unusual))
+            WARP_TRY(custom_oracle_read(work->customs[op], work->input.on_host, design != NULL));
+    return WARP_OK;
+}
+
 warp_status workbench_install(workbench *work, const probe *design) {
     const buffer *input = &work->input;
     fill_padding(work, design ? design->padding : poison_of(input->format));
@@ -153,7 +161,7 @@ warp_status workbench_install(workbench *work, const probe *design) {
     if (work->cuts)
         WARP_TRY(install_offsets(work));
     work->input_checksum = input_checksum(work);
-    oracle_read(&work->answers, input->on_host);
+    WARP_TRY(workbench_read(work, design));
     return buffer_upload(input, buffer_with_guards(input));
 }
 
@@ -170,50 +178,10 @@ uint64_t workbench_input_hash(const workbench *work) {
     return work->cuts ? random_at(hash, 0) + buffer_hash(offsets, (span){0, offsets->count}) : hash;
 }
 
-static void inspect_guards(const workbench *work, int op, uint8_t poison, entrant who,
-                           const char *data_name) {
-    const buffer *output = &work->outputs[op];
-    span all = buffer_with_guards(output), guards[] = {{all.begin, 0}, {output->count, all.end}};
-    element_bits poisoned = UINT64_MAX / UINT8_MAX * poison & output->format->mask;
-    for (size_t side = 0; side < COUNT_OF(guards); side++) {
-        int64_t at = buffer_first_other(output, guards[side], poisoned);
-        if (at < guards[side].end)
-            entrant_fail(who, data_name,
-                         "it wrote to %s[%" PRId64 "], outside the %" PRId64 " outputs",
-                         reduce_problem_op_name(&work->bench->problem, op), at, output->count);
-    }
-}
-
-warp_status workbench_run(workbench *work, entrant who, const char *data_name) {
-    /* A NaN that no op gives, and a huge number. No output can be right by luck under both. */
-    static const uint8_t poisons[] = {0xff, 0x7b};
-    uint8_t poison = poisons[who.outcome->runs++ % COUNT_OF(poisons)];
-    int op_count = work->bench->problem.op_count;
-    for (int op = 0; op < op_count; op++)
-        WARP_TRY(buffer_poison(&work->outputs[op], poison));
-
-    *who.status = who.runner->execute(who.runner->context, workbench_input(work),
-                                      work->device_outputs, work->stream);
-    if (*who.status == WARP_OK)
-        *who.status = who.runner->wait ? who.runner->wait(who.runner->context, work->stream)
-                                       : warp_stream_wait(work->device, work->stream);
-    if (*who.status != WARP_OK) {
-        who.outcome->passed = false;
-        snprintf(who.outcome->reason, sizeof who.outcome->reason, "%s", warp_error_message());
-        return WARP_OK;
-    }
-    for (int op = 0; op < op_count; op++) {
-        WARP_TRY(buffer_download(&work->outputs[op]));
-        inspect_guards(work, op, poison, who, data_name);
-    }
-    return WARP_OK;
-}
-
-uint64_t workbench_output_hash(const workbench *work) {
-    uint64_t hash = 0;
-    for (int op = 0; op < work->bench->problem.op_count; op++) {
-        const buffer *output = &work->outputs[op];
-        hash = random_at(hash + buffer_hash(output, (span){0, output->count}), op);
-    }
-    return hash;
+warp_file check_kernel_file(const char *name) {
+    extern const warp_file check_kernel_files[];
+    const warp_file *file = check_kernel_files;
+    while (strcmp(file->name, name) != 0)
+        file++;
+    return *file;
 }

@@ -3,11 +3,14 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 warp_status number_parse(const char *text, number *value) {
     const char *digits = text + (text[0] == '-');
     bool whole = digits[0] && !digits[strspn(digits, "0123456789")];
-    if (!whole && strcmp(digits, "inf") != 0 && strcmp(text, "nan") != 0)
+    const char *word = text[0] == '+' ? text + 1 : digits;
+    bool infinite = !strcasecmp(word, "inf") || !strcasecmp(word, "infinity");
+    if (!whole && !infinite && strcasecmp(text, "nan") != 0)
         return warp_fail(WARP_INVALID_ARGUMENT,
                          "\"%.64s\" is not \"nan\", \"inf\", \"-inf\", \"-0\" or a whole number",
                          text);

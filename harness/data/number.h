@@ -14,7 +14,7 @@ typedef uint64_t element_bits;
 enum { NUMBER_TEXT_BYTES = 40 };
 
 /* Reads what JSON has no number for: "nan", "inf", "-inf", "-0" and decimal integers from -2^63 to
- * 2^64 - 1. Anything else is INVALID_ARGUMENT. */
+ * 2^64 - 1; "NaN" and "+Infinity" too. Anything else is INVALID_ARGUMENT. */
 warp_status number_parse(const char *text, number *value);
 /* Writes text that gives `value` back. True if it is a JSON number, false if JSON must quote it. */
 bool number_format(number value, char text[NUMBER_TEXT_BYTES]);

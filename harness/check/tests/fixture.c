@@ -29,6 +29,26 @@ verdict check_with_offsets(warp_device *device, const bench_case *bench, subject
     return outcome;
 }
 
+typedef struct bound_plan {
+    reduce_plan *plan;
+    const int64_t *offsets;
+} bound_plan;
+
+static warp_status execute_plan(void *context, const void *input, void *const *outputs,
+                                warp_stream stream) {
+    const bound_plan *bound = context;
+    return bound->offsets
+               ? reduce_execute_segments(bound->plan, input, bound->offsets, outputs, stream)
+               : reduce_execute(bound->plan, input, outputs, stream);
+}
+
+verdict check_plan(warp_device *device, const bench_case *bench, reduce_plan *plan) {
+    const reduce_plan_info *info = reduce_plan_describe(plan);
+    bound_plan bound = {.plan = plan};
+    subject tested = {execute_plan, &bound, info->repeatable, .extra_chain = info->extra_chain};
+    return check_with_offsets(device, bench, tested, &bound.offsets);
+}
+
 int open_cpu(void **state) {
     return warp_device_open(WARP_CPU, 0, (warp_device **)state);
 }

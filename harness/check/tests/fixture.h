@@ -13,6 +13,9 @@ verdict check_subject(warp_device *device, const bench_case *bench, subject test
 verdict check_with_offsets(warp_device *device, const bench_case *bench, subject tested,
                            const int64_t **offsets);
 
+/* One of our plans, with the promises that it makes. */
+verdict check_plan(warp_device *device, const bench_case *bench, reduce_plan *plan);
+
 /* A group's set-up and tear-down, whose state is the cpu device. */
 int open_cpu(void **state);
 int close_device(void **state);

@@ -59,6 +59,8 @@ static void a_sum_has_the_documented_bound(void **state) {
     assert_near(answer.value - answer.low, (64 + 10) * 0x1p-23 * 2048, 1e-9);
     answer = reference_for(config, 26);
     assert_near(answer.high - answer.value, 100 * 0x1p-23 * 2048, 1e-9);
+    answer = reference_for(config, 1000000);
+    assert_near(answer.high - answer.value, (74 + 1024) * 0x1p-23 * 2048, 1e-9);
 }
 
 static void only_what_rounds_from_the_range_is_right(void **state) {

@@ -40,11 +40,6 @@ static const char *strategy_for(const warp_device *device, uint64_t seed) {
     return names[seed % count];
 }
 
-static warp_status execute_plan(void *plan, const void *input, void *const *outputs,
-                                warp_stream stream) {
-    return reduce_execute(plan, input, outputs, stream);
-}
-
 static void report(const warp_device *device, const bench_case *bench, const char *plan,
                    const char *cause) {
     const char *backend = warp_backend_name(warp_device_describe(device)->backend);
@@ -82,11 +77,7 @@ static result try_case(warp_device *device, const bench_case *bench) {
         reduce_plan_destroy(plan);
         return DECLINED;
     }
-    verdict outcome = check_subject(device, bench,
-                                    (subject){.execute = execute_plan,
-                                              .context = plan,
-                                              .repeatable = info->repeatable,
-                                              .extra_chain = info->extra_chain});
+    verdict outcome = check_plan(device, bench, plan);
     if (!outcome.passed)
         report(device, bench, info->description, outcome.reason);
     reduce_plan_destroy(plan);

@@ -5,7 +5,8 @@
 static verdict verdict_of(warp_device *device, const char *config, fault planted) {
     case_list *list = load_cases(config);
     textbook book = {.bench = list->cases, .planted = planted};
-    verdict outcome = check_subject(device, list->cases, textbook_subject(&book));
+    verdict outcome =
+        check_with_offsets(device, list->cases, textbook_subject(&book), &book.offsets);
     case_list_free(list);
     return outcome;
 }
@@ -122,6 +123,41 @@ static void a_peer_is_spared_the_special_values_only(void **cpu) {
     case_list_free(list);
 }
 
+static void a_peer_may_order_ties_as_it_likes(void **cpu) {
+    case_list *list = load_cases("{'op': 'argtopk+topk', 'k': 5, 'shape': [3, 70], 'axes': [1], "
+                                 "'data': {'values': [0, '-0', -1]}}");
+    static const fault faults[] = {LAST_TIE, REPEATS_AN_INDEX, UNSORTED_WINNERS, DROPS_TAIL};
+    textbook books[COUNT_OF(faults)];
+    subject subjects[COUNT_OF(faults)];
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        books[i] = (textbook){list->cases, .planted = faults[i]};
+        subjects[i] = textbook_subject(&books[i]);
+        subjects[i].ordinary_values_only = true;
+    }
+    verdict outcomes[COUNT_OF(faults)];
+    check_subjects(*cpu, list->cases, subjects, COUNT_OF(subjects), outcomes);
+    assert_string_equal(outcomes[0].reason, "");
+    assert_contains(outcomes[1].reason, "argtopk[0][1] repeats the index 0");
+    assert_true(!outcomes[2].passed && !outcomes[3].passed);
+    case_list_free(list);
+}
+
+static void expect_covers_every_place_of_ragged_rows(void **cpu) {
+#define RAGGED_TOP                                                                               \
+    "{'op': 'topk+argtopk', 'k': 2, 'shape': [8], 'segments': [1, 4, 7], "                       \
+    "'data': {'values': [9, 1, 'nan', 3, '-0', 0, -1, 9]}, 'expect': {'topk': ['nan', 3, '-0', " \
+    "0], "
+    assert_true(verdict_of(*cpu, RAGGED_TOP "'argtopk': [1, 2, 0, 1]}}", NO_FAULT).passed);
+    assert_contains(verdict_of(*cpu, RAGGED_TOP "'argtopk': [1, 2, 0, 4]}}", NO_FAULT).reason,
+                    "argtopk[1][1] (offsets 4 to 7) is 1");
+}
+
+static void the_input_hash_covers_the_offsets(void **cpu) {
+    verdict a = verdict_of(*cpu, "{'op': 'sum', 'shape': [9], 'segments': [0, 4, 9]}", NO_FAULT);
+    verdict b = verdict_of(*cpu, "{'op': 'sum', 'shape': [9], 'segments': [0, 5, 9]}", NO_FAULT);
+    assert_true(a.passed && b.passed && a.input_hash != b.input_hash);
+}
+
 /* So many rows that their summaries are not kept. */
 static void many_short_rows_are_checked_too(void **cpu) {
     const char *config = "{'op': 'sum', 'shape': [2, 30000], 'axes': [0]}";
@@ -147,6 +183,9 @@ int main(void) {
         cmocka_unit_test(the_input_hash_is_the_same_on_every_backend),
         cmocka_unit_test(blame_falls_on_the_guilty_alone),
         cmocka_unit_test(a_peer_is_spared_the_special_values_only),
+        cmocka_unit_test(a_peer_may_order_ties_as_it_likes),
+        cmocka_unit_test(expect_covers_every_place_of_ragged_rows),
+        cmocka_unit_test(the_input_hash_covers_the_offsets),
         cmocka_unit_test(many_short_rows_are_checked_too),
         cmocka_unit_test(a_case_too_big_is_refused),
     };
