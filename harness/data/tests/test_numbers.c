@@ -66,7 +66,7 @@ static void text_gives_the_number_back(void **state) {
                              "1e3",
                              " 1",
                              "0x10",
-                             "Infinity",
+                             "infinite",
                              "18446744073709551616",
                              "-9223372036854775809"};
     number value;
@@ -78,6 +78,9 @@ static void text_gives_the_number_back(void **state) {
     }
     for (size_t i = 0; i < COUNT_OF(refused); i++)
         assert_int_equal(number_parse(refused[i], &value), WARP_INVALID_ARGUMENT);
+    assert_true(number_parse("NaN", &value) == WARP_OK && isnan(value));
+    assert_true(number_parse("-Infinity", &value) == WARP_OK && value == -INFINITY);
+    assert_true(number_parse("+Inf", &value) == WARP_OK && value == INFINITY);
     assert_true(number_format(0.1, text));
     assert_true(strtod(text, NULL) == 0.1);
 }
