@@ -57,8 +57,8 @@ class Team:
 
     def forms(self, one: Candidate) -> tuple[bool, ...]:
         """Whether from a graph, for each way in which it is timed."""
-        plain = self.library.case.backend == "cpu" or self._is_long(one.seconds)
-        return (False,) if plain else (False, True)
+        graph_too = self.library.can_capture() and not self._is_long(one.seconds)
+        return (False, True) if graph_too else (False,)
 
     def _is_long(self, seconds: float) -> bool:
         return self.library.case.backend != "cpu" and seconds > LONG_SECONDS

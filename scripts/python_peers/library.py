@@ -87,6 +87,9 @@ class Library(ABC):
     def capture(self, work: Callable[[], Any]) -> Callable[[], Any]:
         """On a GPU: a function that replays `work` from a graph, and gives the same arrays."""
 
+    def can_capture(self) -> bool:
+        return self.case.backend != "cpu"
+
     @functools.cached_property
     def offsets(self) -> Array:
         """Of segments of equal length, until it is assigned to."""

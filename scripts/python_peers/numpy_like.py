@@ -271,6 +271,10 @@ class Cupy(NumpyLike):
     def wait(self) -> None:
         self.stream.synchronize()
 
+    def can_capture(self) -> bool:
+        """Its sorts come from Thrust, which may wait for the stream."""
+        return not self.case.selects
+
     def capture(self, work: Callable[[], Any]) -> Callable[[], Any]:
         # A pool of its own keeps other calls out of the graph's temporaries.
         pool, side = self.cuda.MemoryPool(), self.cuda.Stream(non_blocking=True)
