@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_DRAWN_RANK = 5, MAX_DRAWN_CONSTANT = 1024 };
+enum { MAX_DRAWN_RANK = 5, MAX_DRAWN_CONSTANT = 1024, MAX_LISTED_ROWS = 12 };
 
 int64_t roll(dice *luck, int64_t limit) {
     return random_below(random_at(luck->key, luck->thrown++), limit);
@@ -23,10 +23,15 @@ static const char *draw_dtype(dice *luck) {
 }
 
 static void draw_ops(dice *luck, cJSON *config) {
+    static const char *const tops[] = {"topk", "argtopk", "topk+argtopk"};
+    if (one_in(luck, 8)) {
+        cJSON_AddStringToObject(config, "op", tops[roll(luck, COUNT_OF(tops))]);
+        return;
+    }
     char text[REDUCE_OP_END * 16] = "";
     unsigned taken = 0;
     for (int64_t count = one_in(luck, 3) ? 2 + roll(luck, 3) : 1; count > 0; count--) {
-        reduce_op op = (reduce_op)roll(luck, REDUCE_TOPK);
+        reduce_op op = (reduce_op)roll(luck, REDUCE_OP_END);
         if (!(taken >> op & 1))
             sprintf(text + strlen(text), "%s%s", taken ? "+" : "", reduce_op_name(op));
         taken |= 1u << op;
@@ -42,6 +47,15 @@ static int64_t draw_constant(dice *luck, const reduce_constant_info *constant) {
     return greater(constant->lowest, lesser(value, highest));
 }
 
+/* Lines, warps, blocks and tiles are powers of 2, so this is at or beside a few of them. */
+static int64_t draw_length(dice *luck, int64_t limit) {
+    if (one_in(luck, 6))
+        return 1 + roll(luck, limit);
+    int64_t tile = INT64_C(1) << roll(luck, 64 - __builtin_clzll((uint64_t)limit));
+    int64_t tiles = one_in(luck, 2) ? 1 : 1 + roll(luck, lesser(limit / tile, 5));
+    return greater(1, lesser(limit, tiles * tile + roll(luck, 3) - 1));
+}
+
 cJSON *draw_kernel(dice *luck, const char *strategy) {
     cJSON *config = cJSON_CreateObject();
     draw_ops(luck, config);
@@ -51,6 +65,8 @@ cJSON *draw_kernel(dice *luck, const char *strategy) {
     if (one_in(luck, 5))
         cJSON_AddStringToObject(config, "out_dtype", draw_dtype(luck));
     cJSON_AddNumberToObject(config, "ddof", one_in(luck, 2) ? 0 : (double)roll(luck, 3));
+    cJSON_AddNumberToObject(config, "k", (double)draw_length(luck, REDUCE_MAX_K));
+    cJSON_AddBoolToObject(config, "reproducible", one_in(luck, 5));
     cJSON_AddStringToObject(config, "strategy", strategy);
     cJSON *constants = cJSON_AddObjectToObject(config, "constants");
     const reduce_constant_info *constant;
@@ -59,15 +75,6 @@ cJSON *draw_kernel(dice *luck, const char *strategy) {
             cJSON_AddNumberToObject(constants, constant->name,
                                     (double)draw_constant(luck, constant));
     return config;
-}
-
-/* Lines, warps, blocks and tiles are powers of 2, so this is at or beside a few of them. */
-static int64_t draw_length(dice *luck, int64_t limit) {
-    if (one_in(luck, 6))
-        return 1 + roll(luck, limit);
-    int64_t tile = INT64_C(1) << roll(luck, 64 - __builtin_clzll((uint64_t)limit));
-    int64_t tiles = one_in(luck, 2) ? 1 : 1 + roll(luck, lesser(limit / tile, 5));
-    return greater(1, lesser(limit, tiles * tile + roll(luck, 3) - 1));
 }
 
 static void add_numbers(cJSON *config, const char *key, const int64_t *numbers, int count) {
@@ -107,9 +114,32 @@ static void make_far(const int64_t *shape, int rank, int64_t *strides, const cJS
     }
 }
 
+/* Listed ones start and end anywhere, and their rows end at or beside the ends of tiles. */
+static void draw_segments(dice *luck, int64_t length, cJSON *config) {
+    static const char *const kinds[] = {
+#define NAME(id, name) #name,
+        SEGMENT_LENGTHS(NAME)
+#undef NAME
+    };
+    if (one_in(luck, 3)) {
+        int64_t offsets[MAX_LISTED_ROWS + 1] = {roll(luck, lesser(length, 20))};
+        int count = 1;
+        for (; count <= MAX_LISTED_ROWS && offsets[count - 1] < length; count++)
+            offsets[count] = offsets[count - 1] + draw_length(luck, length - offsets[count - 1]);
+        add_numbers(config, "segments", offsets, count);
+        return;
+    }
+    cJSON *drawn = cJSON_AddObjectToObject(config, "segments");
+    cJSON_AddNumberToObject(drawn, "rows", (double)draw_length(luck, length));
+    cJSON_AddStringToObject(drawn, "lengths", kinds[roll(luck, LENGTHS_END)]);
+    cJSON_AddNumberToObject(drawn, "empty", one_in(luck, 3) ? 0.1 * (double)roll(luck, 10) : 0);
+}
+
 void draw_input(dice form, dice *luck, int64_t max_elements, cJSON *config) {
     static const int ranks[] = {0, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, MAX_DRAWN_RANK};
-    int rank = ranks[roll(&form, COUNT_OF(ranks))], longest = (int)roll(&form, rank), reduced = 0;
+    bool ragged = one_in(&form, 5);
+    int rank = ragged ? 1 : ranks[roll(&form, COUNT_OF(ranks))];
+    int longest = (int)roll(&form, rank), reduced = 0;
     int64_t shape[MAX_DRAWN_RANK], strides[MAX_DRAWN_RANK], axes[MAX_DRAWN_RANK];
     int64_t room = max_elements;
     for (int axis = 0; axis < rank; axis++) {
@@ -121,7 +151,10 @@ void draw_input(dice form, dice *luck, int64_t max_elements, cJSON *config) {
     if (rank > 0)
         shape[longest] = one_in(luck, 40) ? 0 : draw_length(luck, room);
     add_numbers(config, "shape", shape, rank);
-    add_numbers(config, "axes", axes, reduced);
+    if (ragged)
+        draw_segments(luck, greater(shape[0], 1), config);
+    else
+        add_numbers(config, "axes", axes, reduced);
 
     int64_t offset = one_in(luck, 2) ? roll(luck, 17) : 0;
     if (rank > 0 && one_in(&form, 2)) {

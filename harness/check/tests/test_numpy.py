@@ -57,6 +57,12 @@ def logsumexp(x: Array, axes: Axes) -> Any:
     return rows.max(-1) + np.log(np.exp(rows - rows.max(-1, keepdims=True)).sum(-1))
 
 
+def argtopk(rows: Array, k: int) -> Array:
+    """A stable sort puts NaN and the last of equals last, so it runs on reversed rows."""
+    ascending = rows.shape[-1] - 1 - np.argsort(rows[..., ::-1], kind="stable")
+    return np.asarray(ascending[..., ::-1][..., :k])
+
+
 NUMPY: dict[str, Callable[[Array, Axes], Any]] = {
     "sum": lambda x, axes: wide(x).sum(axes),
     "sumsq": lambda x, axes: np.square(wide(x)).sum(axes),
@@ -145,6 +151,38 @@ class AgainstNumPy(unittest.TestCase):
             for op, got in zip(ops, outputs, strict=True):
                 with self.subTest(seed=seed, op=op, dtype=x.dtype, shape=x.shape, axes=axes):
                     self.assert_agrees(op, x, axes, got)
+
+    def test_top_k(self) -> None:
+        drawn, cases = [], []
+        for seed in range(SEED, SEED + max(COUNT // 4, 1)):
+            random = np.random.default_rng(seed)
+            x = draw_array(random, DTYPES[seed * 5 % len(DTYPES)])
+            x[random.random(x.shape) < 0.3] = x.max()
+            if x.dtype.kind == "f":
+                x[random.random(x.shape) < 0.1] = np.nan
+            axes = (int(random.integers(x.ndim)),)
+            k = int(random.integers(1, x.shape[axes[0]] + 1))
+            drawn.append((as_rows(x, axes), k))
+            cases.append(self.case_for(x, op="topk+argtopk", axes=axes, k=k))
+        for (rows, k), (values, indices) in zip(drawn, self.outputs_of(cases), strict=True):
+            wanted = argtopk(rows, k)
+            self.assertEqual((values.dtype, indices.dtype), (rows.dtype, np.int64))
+            self.assertEqual((values.shape, indices.shape), (wanted.shape, wanted.shape))
+            np.testing.assert_array_equal(indices, wanted)
+            np.testing.assert_array_equal(values, np.take_along_axis(rows, wanted, -1))
+
+    def test_ragged_rows(self) -> None:
+        x = np.random.default_rng(SEED).integers(-99, 99, 500).astype("i2")
+        offsets = [3, 6, 200, 204, 490]
+        rows = np.split(x, offsets)[1:-1]
+        cases = [
+            self.case_for(x, op="sum+argmin", segments=offsets),
+            self.case_for(x, op="argtopk", k=3, segments=offsets),
+        ]
+        (sums, lowest), (best,) = self.outputs_of(cases)
+        self.assertEqual(sums.tolist(), [row.sum() for row in rows])
+        self.assertEqual(lowest.tolist(), [row.argmin() for row in rows])
+        self.assertEqual(best.tolist(), [argtopk(row, 3).tolist() for row in rows])
 
     def test_versions_orders_and_conversions(self) -> None:
         x = np.arange(-12, 12, dtype="f4").reshape(2, 3, 4)

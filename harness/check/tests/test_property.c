@@ -4,6 +4,7 @@
 #include "draw.h"
 #include "fixture.h"
 
+#include "check/rule.h"
 #include "data/random.h"
 #include "support/json.h"
 
@@ -12,7 +13,7 @@
 #include <warp_emulator.h>
 
 enum {
-    QUICK_COUNT = 12,
+    QUICK_COUNT = 15 /* auto and each GPU strategy */,
     INPUTS_PER_KERNEL = 4,
     MAX_ATTEMPTS = 400,
     MAX_EMULATED_THREADS = 1 << 14
@@ -58,15 +59,37 @@ static bool is_affordable(const warp_device *device, const reduce_plan_info *inf
     return threads <= MAX_EMULATED_THREADS || !warp_device_supports(device, WARP_FEATURE_COUNTERS);
 }
 
+/* Whether auto promises to take the case. */
+static bool must_apply(const bench_case *bench) {
+    const reduce_problem *problem = &bench->problem;
+    bool is_plain = !strcmp(bench->strategy, "auto") && bench->constant_count == 0 &&
+                    problem->acc_dtype == WARP_DTYPE_DEFAULT;
+    for (int i = 0; i < problem->op_count; i++) {
+        reduce_op op = problem->ops[i];
+        is_plain &= !(problem->reproducible && (op == REDUCE_PROD || op == REDUCE_LOGSUMEXP));
+        is_plain &= is_top_k(op) == is_top_k(problem->ops[0]);
+    }
+    return is_plain;
+}
+
+static void compare_with_the_cpu(const bench_case *bench, verdict *outcome) {
+    warp_device *cpu;
+    reduce_plan *plan;
+    assert_ok(warp_device_open(WARP_CPU, 0, &cpu));
+    assert_ok(reduce_plan_create(cpu, &bench->problem, NULL, &plan));
+    if (check_plan(cpu, bench, plan).output_hash != outcome->output_hash)
+        *outcome = (verdict){.reason = "auto on the cpu gives other bits"};
+    reduce_plan_destroy(plan);
+    warp_device_close(cpu);
+}
+
 static result try_case(warp_device *device, const bench_case *bench) {
     reduce_options options = {.strategy = bench->strategy,
                               .constants = bench->constants,
                               .constant_count = bench->constant_count};
     reduce_plan *plan;
     warp_status status = reduce_plan_create(device, &bench->problem, &options, &plan);
-    bool must_apply = !strcmp(bench->strategy, "auto") && bench->constant_count == 0 &&
-                      bench->problem.acc_dtype == WARP_DTYPE_DEFAULT;
-    if (status == WARP_UNSUPPORTED_FEATURE && !must_apply)
+    if (status == WARP_UNSUPPORTED_FEATURE && !must_apply(bench))
         return DECLINED;
     if (status != WARP_OK) {
         report(device, bench, "none", warp_error_message());
@@ -78,6 +101,8 @@ static result try_case(warp_device *device, const bench_case *bench) {
         return DECLINED;
     }
     verdict outcome = check_plan(device, bench, plan);
+    if (outcome.passed && bench->problem.reproducible)
+        compare_with_the_cpu(bench, &outcome);
     if (!outcome.passed)
         report(device, bench, info->description, outcome.reason);
     reduce_plan_destroy(plan);
