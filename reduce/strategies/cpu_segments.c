@@ -5,8 +5,29 @@
 
 enum {
     ROW_WEIGHT_BYTES = 32, /* input that takes as long as a row's own work */
-    TINY_LENGTH = 32       /* a power of two; shorter rows get a lane each */
+    /* Rows below a limit get a lane each. The higher one pays where most rows lie between. */
+    LOW_SHORT_LENGTH = 32,
+    HIGH_SHORT_LENGTH = 128,
+    LONG_LENGTH = 4096 /* from here on, merging a row's lanes costs nothing to speak of */
 };
+
+static int64_t mean_length(const job *work) {
+    return work->shape.reduced.count / larger(work->problem.segment_count, 1);
+}
+
+static int64_t short_length(const job *work) {
+    int64_t usual_longest = mean_length(work) * 4 / 3;
+    bool between = usual_longest > LOW_SHORT_LENGTH && usual_longest <= HIGH_SHORT_LENGTH;
+    return between ? HIGH_SHORT_LENGTH : LOW_SHORT_LENGTH;
+}
+
+/* Lanes of a state that takes many vectors are slow to select and to merge. */
+static int64_t wanted_lanes(const job *work) {
+    int64_t lane_bytes = work->hot_lane_bytes;
+    if (mean_length(work) < LONG_LENGTH)
+        lane_bytes = larger(lane_bytes, work->widest_lane_bytes / 2);
+    return work->hardware->vector_bytes / lane_bytes;
+}
 
 static int64_t row_weight(const job *work) {
     return ROW_WEIGHT_BYTES / work->element_bytes;
@@ -35,7 +56,7 @@ static warp_status choose(const job *work, recipe *chosen) {
                                                           LEAST_BLOCKS_FOR_EACH_THREAD,
                                                           MOST_BLOCKS_FOR_EACH_THREAD));
     chosen->split = sizes->parts > 1;
-    sizes->line = asked_or(work->asked.line, work->hardware->vector_bytes / work->hot_lane_bytes);
+    sizes->line = asked_or(work->asked.line, wanted_lanes(work));
     sizes->unroll = asked_or(work->asked.unroll, DEFAULT_UNROLL);
     chosen->prefetches = bytes > CACHED_BYTES && innermost(&work->shape.reduced)->stride == 1;
     chosen->streams = chosen->prefetches ? STREAMS : 1;
@@ -44,7 +65,7 @@ static warp_status choose(const job *work, recipe *chosen) {
     chosen->levels = job_levels(work, divide_up(elements, sizes->line * sizes->unroll));
     segments_define(work, row_weight(work), chosen);
     recipe_define(chosen, "LENGTH_OUTPUTS", length_outputs(&work->problem));
-    recipe_define(chosen, "TINY_LENGTH", TINY_LENGTH);
+    recipe_define(chosen, "SHORT_LENGTH", short_length(work));
     return WARP_OK;
 }
 

@@ -33,27 +33,14 @@ static cut find_cut(const reduce_params *params, unsigned number) {
 
 /* Folds and stores the rows between the share's first and last, from element `next` on. */
 FUNCTION void fold_whole_rows(const reduce_params *params, share own, extent next) {
-    const cut end = own.end;
-    for (extent first = own.begin.row + 1; first < end.row; first += LANES) {
-        const long long *offsets = params->offsets + first;
-        const int count = (int)smaller(end.row - first, LANES);
-        i64_lanes lengths = {0};
-        state totals;
-        if (count == LANES && are_tiny(params, offsets)) {
-            lengths = load_offsets(offsets + 1) - load_offsets(offsets);
-            totals = fold_tiny_rows(params, offsets, RESIZE(signed_word, lengths));
-            next = clamped((extent)offsets[LANES], next, end.element);
-            store_group(params, first, LANES, lengths, totals);
-            continue;
-        }
-        state states[LANES];
-        for (int lane = 0; lane < count; lane++) {
-            const extent row_end = clamped((extent)offsets[lane + 1], next, end.element);
-            states[lane] = fold_along(params, next, row_end);
-            lengths[lane] = row_end - next;
-            next = row_end;
-        }
-        store_group(params, first, count, lengths, rows_into_lanes(states, count));
+    const extent short_limit =
+        (extent)smaller(own.end.element, params->reduced_count - SHORT_LENGTH);
+    for (extent first = own.begin.row + 1; first < own.end.row; first += LANES) {
+        const int count = (int)smaller(own.end.row - first, LANES);
+        if (count == LANES && try_short_group(params, first, next, short_limit))
+            next = *offset_address(params, first + LANES);
+        else
+            next = fold_group(params, first, count, next, own.end.element);
     }
 }
 
