@@ -3,6 +3,10 @@
 #include "arithmetic.h"
 #include "ops.h"
 
+warp_status segments_check(const job *work) {
+    return work->problem.segmented ? WARP_OK : decline("is for ragged rows: it needs segments");
+}
+
 int64_t segments_path_steps(const job *work, int64_t row_weight) {
     return work->shape.reduced.count + row_weight * larger(work->problem.segment_count, 1);
 }

@@ -4,6 +4,9 @@
 
 #include "strategy.h"
 
+/* Declines a problem without segments. */
+warp_status segments_check(const job *work);
+
 /* In all of these, a row costs as much as `row_weight` elements. */
 
 /* The longest that the path through the rows and their elements can be. */

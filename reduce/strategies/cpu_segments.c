@@ -45,16 +45,12 @@ static int64_t length_outputs(const reduce_problem *problem) {
 }
 
 static warp_status choose(const job *work, recipe *chosen) {
+    WARP_TRY(segments_check(work));
     constants *sizes = &chosen->sizes;
     int64_t bytes = segments_path_steps(work, row_weight(work)) * work->element_bytes;
     chosen->walk = "segments";
     chosen->threads = clamp(bytes / THREAD_BYTES, 1, work->hardware->processors);
-    sizes->parts = asked_or(work->asked.parts,
-                            chosen->threads == 1
-                                ? 1
-                                : chosen->threads * clamp(bytes / chosen->threads / BLOCK_BYTES,
-                                                          LEAST_BLOCKS_FOR_EACH_THREAD,
-                                                          MOST_BLOCKS_FOR_EACH_THREAD));
+    sizes->parts = asked_or(work->asked.parts, cpu_wanted_blocks(work, chosen->threads));
     chosen->split = sizes->parts > 1;
     sizes->line = asked_or(work->asked.line, wanted_lanes(work));
     sizes->unroll = asked_or(work->asked.unroll, DEFAULT_UNROLL);

@@ -50,6 +50,7 @@ static int64_t wanted_blocks(const job *work, const recipe *chosen) {
 }
 
 static warp_status choose(const job *work, recipe *chosen) {
+    WARP_TRY(segments_check(work));
     constants *sizes = &chosen->sizes;
     WARP_TRY(choose_loads(work, chosen));
     WARP_TRY(gpu_choose_block(work, DEFAULT_BLOCK, thread_shared_bytes(work, chosen), chosen));
