@@ -3,6 +3,7 @@
 #include "arithmetic.h"
 #include "ops.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -114,6 +115,10 @@ static void write_custom_op(FILE *text, const reduce_custom_op *op) {
 
 /* topk and argtopk have no state of the contract's kind, so they are left out of OPS. */
 static void write_ops(FILE *text, const reduce_problem *problem) {
+    int64_t position_outputs = 0;
+    for (int i = 0; i < problem->op_count; i++)
+        position_outputs |= (int64_t)(op_traits_at(problem, i)->family == FAMILY_INDEX) << i;
+    define(text, "POSITION_OUTPUTS", position_outputs);
     fputs("#define OPS(X)", text);
     for (int i = 0; i < problem->op_count; i++)
         if (!op_traits_at(problem, i)->selects)
@@ -140,13 +145,14 @@ static warp_status out_of_memory(void) {
 static warp_status open_draft(draft *prelude) {
     *prelude = (draft){0};
     prelude->text = open_memstream(&prelude->written, &prelude->bytes);
+    errno = 0; /* which alone tells that the stream could not grow */
     return prelude->text ? WARP_OK : out_of_memory();
 }
 
 /* Closes the draft. */
 static warp_status compile_draft(const job *work, draft *prelude, const char *name,
                                  warp_module **module) {
-    bool whole = !ferror(prelude->text);
+    bool whole = errno != ENOMEM;
     whole &= fclose(prelude->text) == 0 && prelude->written;
     warp_source source = {{name, prelude->written}, reduce_kernel_files, reduce_kernel_files_count};
     warp_status status =

@@ -27,11 +27,17 @@ typedef struct row {
     int64_t first, stride, length;
 } row;
 
+static int64_t clamped(int64_t value, int64_t lowest, int64_t highest) {
+    return value < lowest ? lowest : value > highest ? highest : value;
+}
+
 static row row_of(const trial *tried, int64_t number) {
     const reduce_problem *problem = &tried->problem;
-    if (tried->offsets)
-        return (row){tried->offsets[number], 1,
-                     tried->offsets[number + 1] - tried->offsets[number]};
+    if (tried->offsets) {
+        int64_t begin = clamped(tried->offsets[number], 0, tried->storage_count);
+        int64_t end = clamped(tried->offsets[number + 1], begin, tried->storage_count);
+        return (row){begin, 1, end - begin};
+    }
     return (row){tried->first + number * problem->strides[0], problem->strides[1],
                  problem->shape[1]};
 }
@@ -52,10 +58,10 @@ static void expect_row(const trial *tried, const int32_t *input, int64_t number,
         assert_int_equal(((int32_t *)results[0])[number * k + i], expected.value);
         assert_int_equal(((int64_t *)results[1])[number * k + i], expected.position);
     }
-    if (tried->problem.op_count > 2)
+    if (tried->problem.op_count > 2) {
         assert_int_equal(((int64_t *)results[2])[number], sum);
-    if (tried->problem.op_count > 2 && view.length > 0)
-        assert_int_equal(((int64_t *)results[3])[number], least);
+        assert_int_equal(((int64_t *)results[3])[number], view.length > 0 ? least : -1);
+    }
     free(entries);
 }
 
@@ -152,6 +158,7 @@ static void every_layout_matches_a_stable_sort(void **state) {
 static void check_segments(warp_device *device) {
     static const int64_t offsets[][9] = {
         {3, 3, 4, 11, 4106, 8202, 8202, 21000, 21010},
+        {-70, 5, 2, INT64_MIN, 9, 20, 13005, INT64_MAX, 30}, /* bad, and kept inside the input */
         {0, 13000, 13001, 13005, 13009, 13009, 13500, 13600, 20000}};
     trial tried = {device, top_problem(9, true), .storage_count = 21010};
     tried.problem.rank = 1;

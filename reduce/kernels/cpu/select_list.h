@@ -2,6 +2,7 @@
  * so one must beat another outright to pass it. Those of the lowest value never join: they are all
  * that is left if a list ends short, so their positions follow from those of the others. */
 #include "cpu/vectors.h"
+#include "ragged.h"
 #include "values/extremum.h"
 
 typedef __typeof__(((rank_lanes){0})[0]) one_rank; /* levelled */
@@ -18,11 +19,19 @@ typedef struct row_view {
     long long output; /* its place among the outputs */
 } row_view;
 
+/* Whatever the offsets hold, rows lie inside the input. */
+FUNCTION long long read_offset(const reduce_params *params, long long number, long long least) {
+    const long long offset = params->offsets[number];
+    return smaller(offset > least ? offset : least, params->reduced_count);
+}
+
 FUNCTION row_view row_of(const reduce_params *params, long long row) {
     const element *input = params->input;
-    if (SEGMENTED)
-        return (row_view){input + params->offsets[row] * INNER_REDUCED_AXIS(params).stride,
-                          params->offsets[row + 1] - params->offsets[row], row};
+    if (SEGMENTED) {
+        const long long begin = read_offset(params, row, 0),
+                        end = read_offset(params, row + 1, begin);
+        return (row_view){input + begin * INNER_REDUCED_AXIS(params).stride, end - begin, row};
+    }
     const place found = kept_place(params, row);
     return (row_view){input + found.input, params->reduced_count, found.output};
 }
@@ -101,12 +110,12 @@ static void store_row(const reduce_params *params, row_view row, top_list *list,
     __builtin_memcpy((long long *)params->outputs[ARGTOPK_OUTPUT] + row.output * K, list->positions,
                      sizeof list->positions);
 #endif
-    const counts reduced = {row.length,
-                            row.length - params->reduced_count + params->degrees_of_freedom};
-#define STORE(op, number, bytes)                                                         \
-    {                                                                                    \
-        OF(unsigned, bytes) results = op##_finish(totals->of_##op, reduced);             \
-        ((__typeof__(results[0]) *)params->outputs[number])[row.output] = results[lane]; \
+    const counts reduced = counts_of_row(params, row.length);
+#define STORE(op, number, bytes)                                             \
+    {                                                                        \
+        OF(unsigned, bytes) results = op##_finish(totals->of_##op, reduced); \
+        ((__typeof__(results[0]) *)params->outputs[number])[row.output] =    \
+            GIVES_POSITIONS(number) && row.length == 0 ? -1 : results[lane]; \
     }
     OPS(STORE)
 #undef STORE

@@ -12,9 +12,15 @@ typedef struct segment {
     count_type first_stretch, stretches; /* none for a shorter row */
 } segment;
 
+/* Whatever the offsets hold, rows lie inside the input. */
+FUNCTION long long read_offset(const reduce_params *params, count_type number, long long least) {
+    const long long offset = warp_load_readonly(params->offsets + number);
+    return SMALLER(LARGER(offset, least), params->reduced_count);
+}
+
 FUNCTION segment find_segment(const reduce_params *params, count_type output) {
-    const long long begin = warp_load_readonly(params->offsets + output);
-    const long long end = warp_load_readonly(params->offsets + output + 1);
+    const long long begin = read_offset(params, output, 0);
+    const long long end = read_offset(params, output + 1, begin);
     const int shift = (int)params->select.stretch_shift;
     segment found = {{input_of(params) + begin * INNER_REDUCED_AXIS(params).stride,
                       (count_type)(end - begin), output},
@@ -33,6 +39,8 @@ WARP_KERNEL(select_rows, BLOCK, reduce_params, params) {
             const segment found = find_segment(&params, output);
             if (found.stretches == 0)
                 row = found.row;
+            else /* rows that overlapped in an earlier call may have left a count */
+                warp_store(params.arrivals + found.first_stretch, 0u);
             for (count_type at = group_member(); at < found.stretches; at += GROUP)
                 warp_store(claims_of(&params) + found.first_stretch + at, output + 1);
         }

@@ -1,5 +1,6 @@
 /* Writing a row's results. The whole warp calls, and the groups that `lead` write. */
 #include "gpu/select_join.h"
+#include "ragged.h"
 
 /* Of the positions below 64, a bit for each that the group's list holds. */
 FUNCTION unsigned long long listed_positions(const top_list *list, unsigned *listed) {
@@ -38,7 +39,8 @@ FUNCTION void store_place(const reduce_params *params, row_view row, unsigned pl
     const long long at = output_of(params, row) * params->select.k + place;
 #if TOPK_OUTPUT >= 0
     element_bits element = element_of_key(chosen.key);
-    if (ELEMENT_KIND == KIND_FLOAT && chosen.key == ZERO_KEY) /* only the input knows its sign */
+    /* Only the input knows the sign of a zero. */
+    if (ELEMENT_KIND == KIND_FLOAT && chosen.key == ZERO_KEY && chosen.position < row.length)
         element = load_element(params, row, (count_type)chosen.position);
     extremum_state value = {rank_of(element, false)};
     warp_store((extremum_result *)params->outputs[TOPK_OUTPUT] + at, extremum_finish(value, false));
@@ -61,11 +63,11 @@ FUNCTION void store_row(const reduce_params *params, row_view row, bool leads, t
             store_place(params, row, slot * GROUP + group_member(), list->slots[slot]);
     if (group_member() != 0)
         return;
-    const long long length = (long long)row.length;
-    const counts reduced = {length, length - params->reduced_count + params->degrees_of_freedom};
 #define STORE(op, number, bytes)                                                        \
     warp_store((OF(unsigned, bytes) *)params->outputs[number] + output_of(params, row), \
-               op##_finish(total.of_##op, reduced));
+               GIVES_POSITIONS(number) && row.length == 0                               \
+                   ? (OF(unsigned, bytes)) - 1                                          \
+                   : op##_finish(total.of_##op, counts_of_row(params, (long long)row.length)));
     OPS(STORE)
 #undef STORE
 }
