@@ -32,6 +32,17 @@ static inline warp_device *open_device(warp_backend backend) {
     return device;
 }
 
+/* A group's set-up and tear-down, whose state is the cpu device. */
+static inline int open_cpu(void **state) {
+    *state = open_device(WARP_CPU);
+    return 0;
+}
+
+static inline int close_cpu(void **state) {
+    warp_device_close(*state);
+    return 0;
+}
+
 /* Runs `check` on the first device of each backend that has one. */
 static inline void on_every_backend(void (*check)(warp_device *device)) {
     for (warp_backend backend = 0; backend < WARP_BACKEND_END; backend++) {
@@ -58,6 +69,15 @@ static inline reduce_plan *make_plan(warp_device *device, reduce_problem problem
     reduce_plan *plan;
     assert_ok(reduce_plan_create(device, &problem, &options, &plan));
     return plan;
+}
+
+static inline bool is_tuned(warp_device *device, reduce_problem problem, reduce_options options) {
+    reduce_plan *plan = make_plan(device, problem, options);
+    const reduce_plan_info *info = reduce_plan_describe(plan);
+    bool tuned = info->tuned;
+    assert_int_equal(strstr(info->description, "; tuned") != NULL, tuned);
+    reduce_plan_destroy(plan);
+    return tuned;
 }
 
 static inline void *device_copy(warp_device *device, const void *host, size_t bytes) {

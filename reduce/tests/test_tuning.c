@@ -51,25 +51,6 @@ static reduce_tuning *edited(reduce_tuning *original, const char *part, const ch
     return tuning_of(changed);
 }
 
-static bool is_tuned(warp_device *device, reduce_problem problem, reduce_options options) {
-    reduce_plan *plan = make_plan(device, problem, options);
-    const reduce_plan_info *info = reduce_plan_describe(plan);
-    bool tuned = info->tuned;
-    assert_int_equal(strstr(info->description, "; tuned") != NULL, tuned);
-    reduce_plan_destroy(plan);
-    return tuned;
-}
-
-static int open_cpu(void **state) {
-    *state = open_device(WARP_CPU);
-    return 0;
-}
-
-static int close_cpu(void **state) {
-    warp_device_close(*state);
-    return 0;
-}
-
 static void a_recorded_plan_comes_back_from_a_file(void **state) {
     reduce_tuning *tuning = recorded(*state, rows(), scalar_unrolled);
     assert_non_null(strstr(text_of(tuning), " | " ROWS_PROBLEM " | scalar unroll=2\n"));
@@ -118,6 +99,26 @@ static void equal_problems_share_an_entry(void **state) {
     fused.shape[1]++;
     assert_false(is_tuned(*state, fused, options));
     assert_false(is_tuned(*state, rows(), options));
+    reduce_tuning_destroy(tuning);
+}
+
+static void k_segments_and_a_fixed_order_are_part_of_the_problem(void **state) {
+    const reduce_problem top = {.ops = {REDUCE_TOPK},
+                                .op_count = 1,
+                                .dtype = WARP_I32,
+                                .rank = 1,
+                                .shape = {200},
+                                .axes = REDUCE_ALL_AXES,
+                                .k = 2};
+    reduce_tuning *tuning = recorded(*state, top, (reduce_options){.strategy = "simd_select"});
+    reduce_problem others[] = {top, top, top};
+    others[0].k++;
+    others[1].segmented = true;
+    others[1].segment_count = 1;
+    others[2].reproducible = true;
+    assert_true(is_tuned(*state, top, (reduce_options){.tuning = tuning}));
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        assert_false(is_tuned(*state, others[i], (reduce_options){.tuning = tuning}));
     reduce_tuning_destroy(tuning);
 }
 
@@ -207,6 +208,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_recorded_plan_comes_back_from_a_file),
         cmocka_unit_test(equal_problems_share_an_entry),
+        cmocka_unit_test(k_segments_and_a_fixed_order_are_part_of_the_problem),
         cmocka_unit_test(only_plain_auto_is_tuned),
         cmocka_unit_test(entries_that_do_not_apply_leave_it_to_the_planner),
         cmocka_unit_test(floats_are_never_added_atomically),
