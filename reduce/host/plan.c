@@ -17,6 +17,10 @@ _Static_assert((int)REDUCE_MAX_OPS <= (int)PARAMS_OUTPUTS, "every op needs an ou
 _Static_assert(sizeof(constants) <= REDUCE_MAX_CONSTANTS * sizeof(int64_t),
                "every constant needs a place in a plan's info");
 
+static warp_status no_memory(void) {
+    return warp_fail(WARP_OUT_OF_MEMORY, "no memory for a plan");
+}
+
 void plan_schedule(const reduce_plan *plan, const layout *shape, schedule *planned) {
     schedule_start(&plan->work, shape, planned);
     plan->strategy->arrange(&plan->work, &plan->recipe, shape, planned);
@@ -81,12 +85,12 @@ static void list_constants(reduce_plan *plan) {
 #undef LIST
 }
 
-static void describe(reduce_plan *plan) {
+static warp_status describe(reduce_plan *plan) {
     const recipe *chosen = &plan->recipe;
     const layout *shape = &plan->work.shape;
     FILE *text = fmemopen(plan->description, sizeof plan->description - 1, "w");
     if (!text)
-        return;
+        return no_memory();
     fprintf(text, "%s%s%s: %" PRId64 " x %" PRId64 " in %d+%d axes;", plan->info.strategy,
             on_gpu(plan) ? "" : " ", on_gpu(plan) ? "" : chosen->walk, shape->kept.count,
             shape->reduced.count, shape->kept.rank, shape->reduced.rank);
@@ -104,6 +108,7 @@ static void describe(reduce_plan *plan) {
     if (plan->info.tuned)
         fputs("; tuned", text);
     fclose(text);
+    return WARP_OK;
 }
 
 static warp_status build_launches(reduce_plan *plan) {
@@ -118,7 +123,7 @@ static warp_status build_launches(reduce_plan *plan) {
     for (int i = 0; i < plan->info.launch_count; i++)
         plan->info.launches[i].shape = plan->schedule.launches[i];
     list_constants(plan);
-    describe(plan);
+    WARP_TRY(describe(plan));
     return allocate_scratch(plan);
 }
 
@@ -173,7 +178,7 @@ static warp_status create(warp_device *device, const reduce_problem *problem,
                           const reduce_options *options, bool tuned, reduce_plan **plan) {
     reduce_plan *built = calloc(1, sizeof *built);
     if (!built)
-        return warp_fail(WARP_OUT_OF_MEMORY, "no memory for a plan");
+        return no_memory();
     built->device = device;
     built->info.tuned = tuned;
     warp_status status = build(built, problem, options);

@@ -146,6 +146,8 @@ static warp_status read_lines(reduce_tuning *tuning, FILE *stream, int *number) 
 
 /* Closes the stream, which is NULL if it could not be opened. */
 static warp_status add_stream(reduce_tuning *tuning, FILE *stream, const char *source) {
+    if (!stream && errno == ENOMEM)
+        return no_memory();
     if (!stream)
         return warp_fail(WARP_SYSTEM_ERROR, "%s: cannot read: %s", source, strerror(errno));
     size_t count_before = tuning->count;
@@ -208,12 +210,14 @@ static bool print_entries(FILE *stream, const reduce_tuning *tuning) {
     for (size_t i = 0; i < tuning->count; i++)
         sorted[i] = &tuning->entries[i];
     qsort(sorted, tuning->count, sizeof(const tuning_entry *), by_subject_then_newest);
+    errno = 0; /* which alone tells that a memory stream could not grow */
     fputs(HEADING FORMAT "\n", stream);
     for (size_t i = 0; i < tuning->count; i++)
         if (i == 0 || compare_subjects(sorted[i - 1], sorted[i]) != 0)
             print_entry(stream, sorted[i]);
+    bool whole = errno != ENOMEM;
     free(sorted);
-    return !ferror(stream);
+    return whole;
 }
 
 warp_status reduce_tuning_text(const reduce_tuning *tuning, char **text) {
@@ -225,7 +229,7 @@ warp_status reduce_tuning_text(const reduce_tuning *tuning, char **text) {
     if (!stream)
         return no_memory();
     bool whole = print_entries(stream, tuning);
-    if (fclose(stream) == 0 && whole)
+    if (fclose(stream) == 0 && whole && *text)
         return WARP_OK;
     free(*text);
     *text = NULL;

@@ -5,6 +5,7 @@
 
 #include <warp_runtime.h>
 
+#include <errno.h>
 #include <pthread.h>
 
 typedef struct backend_calls backend_calls;
@@ -104,6 +105,11 @@ static inline uint32_t feature_bit(warp_feature feature) {
 static inline warp_status out_of_host_memory(void) {
     warp_fail(WARP_OUT_OF_MEMORY, "the host is out of memory");
     return WARP_OUT_OF_MEMORY;
+}
+
+/* The status for a call that failed with this error number. */
+static inline warp_status status_of_errno(int error, warp_status otherwise) {
+    return error == ENOMEM ? WARP_OUT_OF_MEMORY : otherwise;
 }
 
 static inline warp_status no_such_kernel(const warp_kernel *kernel) {

@@ -65,9 +65,8 @@ static void cpu_free(warp_device *device, void *memory) {
 
 static warp_status cpu_compile(warp_device *device, const warp_source *source, warp_blob *image) {
     (void)device;
-    if (host_compiler_build(source, tuned_options, image) == WARP_OK)
-        return WARP_OK;
-    return host_compiler_build(source, options, image);
+    warp_status status = host_compiler_build(source, tuned_options, image);
+    return status == WARP_COMPILE_FAILED ? host_compiler_build(source, options, image) : status;
 }
 
 static warp_status cpu_find_kernel(warp_kernel *kernel) {

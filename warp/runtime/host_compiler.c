@@ -68,10 +68,12 @@ static warp_status describe_toolchain(warp_device *device, const char *version,
     FILE *out = open_memstream(&text, &bytes);
     if (!out)
         return out_of_host_memory();
+    errno = 0; /* which alone tells that a line was lost for want of memory */
     for (size_t i = 0; i < line.count; i++)
         fprintf(out, "%s\n", line.arguments[i]);
     print_processor_model(out);
-    bool whole = fclose(out) == 0;
+    bool whole = errno != ENOMEM;
+    whole &= fclose(out) == 0 && text;
     if (whole) {
         cache_key digest = cache_key_of(version, &(warp_source){.main = {"", text}});
         snprintf(device->toolchain, sizeof device->toolchain, "host %016" PRIx64 "%016" PRIx64,
@@ -86,9 +88,11 @@ warp_status host_compiler_identify(warp_device *device, const char *const *optio
     append(&line, WORDS("--version"));
     bool succeeded = false;
     char *version = NULL;
-    if (process_run(line.arguments, &succeeded, &version) != WARP_OK)
+    warp_status ran = process_run(line.arguments, &succeeded, &version);
+    if (ran == WARP_SYSTEM_ERROR)
         return warp_fail(WARP_NO_DEVICE, "%s; kernels need gcc or clang, which WARP_CC may name",
                          warp_error_message());
+    WARP_TRY(ran);
     version[strcspn(version, "\n")] = '\0';
     snprintf(device->info.compiler, sizeof device->info.compiler, "%s", version);
     warp_status status = succeeded ? describe_toolchain(device, version, options)
@@ -99,7 +103,8 @@ warp_status host_compiler_identify(warp_device *device, const char *const *optio
 }
 
 static warp_status fail_on(const char *verb, const char *path) {
-    return warp_fail(WARP_SYSTEM_ERROR, "cannot %s %s: %s", verb, path, strerror(errno));
+    return warp_fail(status_of_errno(errno, WARP_SYSTEM_ERROR), "cannot %s %s: %s", verb, path,
+                     strerror(errno));
 }
 
 static warp_status write_source(const char *folder, const warp_file *file, char path[PATH_MAX]) {

@@ -31,15 +31,16 @@ warp_status host_library_load(warp_module *module) {
     int descriptor = memfd_create("warp-kernel", MFD_CLOEXEC);
     char path[PATH_BYTES];
     const char *problem = NULL;
+    errno = 0;
     if (descriptor < 0 || !file_write_all(descriptor, module->image.data, module->image.bytes) ||
         !unique_path(descriptor, path))
         problem = strerror(errno);
     else if (!(module->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL)))
         problem = dlerror();
+    warp_status status = status_of_errno(errno, WARP_COMPILE_FAILED);
     if (descriptor >= 0)
         close(descriptor);
-    return problem ? warp_fail(WARP_COMPILE_FAILED, "a kernel does not load: %s", problem)
-                   : WARP_OK;
+    return problem ? warp_fail(status, "a kernel does not load: %s", problem) : WARP_OK;
 }
 
 void host_library_unload(warp_module *module) {

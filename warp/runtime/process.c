@@ -44,6 +44,8 @@ warp_status process_run(const char *const *arguments, bool *succeeded, char **ou
     *output = printed.data;
     if (!error)
         return WARP_OK;
+    if (error == ENOMEM)
+        return out_of_host_memory();
     warp_fail(WARP_SYSTEM_ERROR, "cannot run %s: %s", arguments[0], strerror(error));
     return WARP_SYSTEM_ERROR;
 }
