@@ -30,6 +30,11 @@ struct custom_oracle {
     bool is_probe, keeps_whole;
 };
 
+double custom_oracle_bytes(const bench_case *bench) {
+    return (double)bench->storage_count * (double)warp_dtype_bytes(bench->problem.dtype) +
+           (double)bench->info.output_count * (sizeof(row_facts) + 2 * sizeof(double));
+}
+
 /* An op that names its types, instead of the prelude's, compiles only as the case has it. */
 static warp_status create_rounding(custom_oracle *op, int op_index, const question *asked) {
     const bench_case *bench = op->bench;
@@ -199,7 +204,8 @@ static void answer_not_finite(const custom_oracle *op, const row_facts *row, ref
         return;
     }
     reference_at(row->value, answer);
-    answer->also = IS_NAN; /* in another order, an infinity may meet its opposite or 0 */
+    /* Whether an infinity meets its opposite, or 0, depends on the order. */
+    answer->also = isnan(row->value) ? NOT_FINITE : IS_NAN;
 }
 
 void custom_oracle_answer(const custom_oracle *op, const question *asked, int64_t row,

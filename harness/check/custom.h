@@ -7,6 +7,9 @@
 
 typedef struct custom_oracle custom_oracle;
 
+/* What one may need, at most. */
+double custom_oracle_bytes(const bench_case *bench);
+
 /* `bench` must stay in place, with any offsets listed. Sets `*result` even if it fails. */
 warp_status custom_oracle_create(const bench_case *bench, int op_index, custom_oracle **result);
 /* Accepts NULL. */

@@ -14,12 +14,10 @@ typedef struct nudge {
     element_bits held; /* what is not in the input just now */
 } nudge;
 
-/* One of the two changes the answer to every primary probe. Other data needs larger values. */
+/* One of the two changes the answer to every primary probe. Other data needs extremes. */
 static element_bits value_for(const element_format *format, const probe *design, int round) {
     if (design)
         return element_of_whole(format, round % 2 ? 100 : 0);
-    if (is_float(format))
-        return element_of_double(format, round % 2 ? 0x1p15 : -0x1p15);
     return round % 2 ? element_highest(format) : element_lowest(format);
 }
 

@@ -49,7 +49,19 @@ static void merge_batch(const oracle *answers, int rows, summary *into, const su
     }
 }
 
-static void summarise_tile(const oracle *answers, tile *view, int64_t column_tile, summary *batch) {
+static void extend_summary(const rule *method, const question *asked, const sample *part,
+                           summary *into) {
+    if (method->extend) {
+        method->extend(asked, part, into);
+        return;
+    }
+    summary next;
+    method->summarise(asked, part, &next);
+    method->merge(asked, into, &next);
+}
+
+static void summarise_tile(const oracle *answers, tile *view, int64_t column_tile, bool is_first,
+                           summary *batch) {
     sample part = {0};
     if (view->row_length > 0) {
         tile_seek_columns(view, column_tile);
@@ -62,7 +74,11 @@ static void summarise_tile(const oracle *answers, tile *view, int64_t column_til
         const rule *method = rule_for(asked);
         for (int row = 0; method && row < view->rows.count; row++) {
             part.bits = view->bits + row * part.count;
-            method->summarise(asked, &part, &batch[row * answers->row_width + answers->starts[op]]);
+            summary *into = &batch[row * answers->row_width + answers->starts[op]];
+            if (is_first)
+                method->summarise(asked, &part, into);
+            else
+                extend_summary(method, asked, &part, into);
         }
     }
 }
@@ -70,18 +86,18 @@ static void summarise_tile(const oracle *answers, tile *view, int64_t column_til
 /* Column tiles `begin` to `end` - 1 of the view's rows. */
 static void summarise_range(const oracle *answers, tile *view, int64_t begin, int64_t end,
                             summary *batch) {
-    if (end - begin <= 1) {
-        summarise_tile(answers, view, begin, batch);
+    if (end - begin <= LONGEST_CHAIN) {
+        summarise_tile(answers, view, begin, true, batch);
+        for (int64_t at = begin + 1; at < end; at++)
+            summarise_tile(answers, view, at, false, batch);
         return;
     }
-    int64_t step = end - begin > LONGEST_CHAIN ? divide_up(end - begin, 2) : 1;
-    summary *next = allocate_summaries(batch_length(answers));
-    summarise_range(answers, view, begin, begin + step, batch);
-    for (int64_t at = begin + step; at < end; at += step) {
-        summarise_range(answers, view, at, lesser(at + step, end), next);
-        merge_batch(answers, view->rows.count, batch, next);
-    }
-    free(next);
+    int64_t middle = begin + (end - begin) / 2;
+    summary *later = allocate_summaries(batch_length(answers));
+    summarise_range(answers, view, begin, middle, batch);
+    summarise_range(answers, view, middle, end, later);
+    merge_batch(answers, view->rows.count, batch, later);
+    free(later);
 }
 
 static int64_t tiles_across(const layout *matrix) {

@@ -1,5 +1,15 @@
 #include "check/rule.h"
 
+#include "support/memory.h"
+
+/* Millions of short ragged rows would spend a third of their check in log2. */
+static double short_row_logs[256];
+
+__attribute__((constructor)) static void tabulate_logs(void) {
+    for (size_t length = 1; length < COUNT_OF(short_row_logs); length++)
+        short_row_logs[length] = log2((double)length);
+}
+
 question question_of(const bench_case *bench, int op_index, int64_t extra_chain) {
     reduce_op op = bench->problem.ops[op_index];
     question asked = {.op = op,
@@ -17,8 +27,9 @@ question question_of(const bench_case *bench, int op_index, int64_t extra_chain)
 void question_fit(question *asked, int64_t length, int64_t extra_chain) {
     asked->length = length;
     asked->extra_chain = lesser(extra_chain, length);
-    double chain = 64 + log2((double)greater(length, 1)) + (double)asked->extra_chain;
-    asked->chain_error = chain * asked->acc->epsilon;
+    double levels =
+        (size_t)length < COUNT_OF(short_row_logs) ? short_row_logs[length] : log2((double)length);
+    asked->chain_error = (64 + levels + (double)asked->extra_chain) * asked->acc->epsilon;
 }
 
 const rule *rule_for(const question *asked) {

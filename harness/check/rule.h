@@ -25,7 +25,7 @@ typedef struct question {
     int64_t length, ddof;
     exactness exact;
     int64_t extra_chain;
-    number chain_error; /* (64 + log2 n + extra_chain) * the accumulator's epsilon */
+    double chain_error; /* (64 + log2 n + extra_chain) * the accumulator's epsilon */
 } question;
 
 question question_of(const bench_case *bench, int op_index, int64_t extra_chain);
@@ -111,6 +111,8 @@ typedef struct rule {
     /* Neither summary is of no elements. */
     void (*merge)(const question *asked, summary *into, const summary *other);
     void (*finish)(const question *asked, const summary *row, reference *answer);
+    /* Optional: summarises and merges in one step. A rule with several places must have it. */
+    void (*extend)(const question *asked, const sample *part, summary *into);
 } rule;
 
 /* NULL for a user's op. */

@@ -34,7 +34,7 @@ static void finish_wrapping(const question *asked, const summary *row, reference
     reference_exactly(element_convert(bits, asked->acc->dtype, asked->result->dtype), answer);
 }
 
-const rule wrapping_rule = {summarise_wrapping, merge_wrapping, finish_wrapping};
+const rule wrapping_rule = {summarise_wrapping, merge_wrapping, finish_wrapping, NULL};
 
 /* ---- any, all and count_nonzero ---- */
 
@@ -52,4 +52,4 @@ static void finish_truth(const question *asked, const summary *row, reference *a
                       answer);
 }
 
-const rule truth_rule = {summarise_truth, merge_wrapping, finish_truth};
+const rule truth_rule = {summarise_truth, merge_wrapping, finish_truth, NULL};

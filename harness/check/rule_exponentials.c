@@ -78,4 +78,4 @@ static void finish(const question *asked, const summary *row, reference *answer)
     answer->also = 0; /* adding a logarithm to a finite peak never overflows */
 }
 
-const rule exponentials_rule = {summarise, merge, finish};
+const rule exponentials_rule = {summarise, merge, finish, NULL};

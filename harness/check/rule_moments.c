@@ -59,4 +59,4 @@ static void finish(const question *asked, const summary *row, reference *answer)
         answer->also |= IS_PLUS_INF | IS_NAN;
 }
 
-const rule moments_rule = {summarise, merge, finish};
+const rule moments_rule = {summarise, merge, finish, NULL};

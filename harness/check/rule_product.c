@@ -91,4 +91,4 @@ static void finish(const question *asked, const summary *row, reference *answer)
         answer->also |= IS_NAN;
 }
 
-const rule product_rule = {summarise, merge, finish};
+const rule product_rule = {summarise, merge, finish, NULL};

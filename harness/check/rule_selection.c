@@ -42,13 +42,11 @@ static inline contender insert(summary *places, int count, contender newcomer) {
     return places[count - 1].best;
 }
 
-static void summarise(const question *asked, const sample *part, summary *places) {
+static void extend(const question *asked, const sample *part, summary *places) {
     const element_format format = *asked->input;
     const reduce_op op = asked->op;
     const sample row = *part;
-    contender last = {0, op == REDUCE_ABSMAX ? 0 : element_lowest(&format), VACANT};
-    for (int at = 0; at < asked->places; at++)
-        places[at].best = last;
+    contender last = places[asked->places - 1].best;
     /* From its better end, sorted data displaces nothing. */
     bool backwards = asked->places > 1 && row.count > 1 &&
                      merit_of(asked, row.bits[row.count - 1]) > merit_of(asked, row.bits[0]);
@@ -59,6 +57,13 @@ static void summarise(const question *asked, const sample *part, summary *places
         if (beats(next, last))
             last = insert(places, asked->places, next);
     }
+}
+
+static void summarise(const question *asked, const sample *part, summary *places) {
+    element_bits padding = asked->op == REDUCE_ABSMAX ? 0 : element_lowest(asked->input);
+    for (int at = 0; at < asked->places; at++)
+        places[at].best = (contender){0, padding, VACANT};
+    extend(asked, part, places);
 }
 
 static void merge(const question *asked, summary *into, const summary *other) {
@@ -85,4 +90,4 @@ static void finish(const question *asked, const summary *place, reference *answe
     reference_exactly(element_convert(bits, dtype, asked->result->dtype), answer);
 }
 
-const rule selection_rule = {summarise, merge, finish};
+const rule selection_rule = {summarise, merge, finish, extend};

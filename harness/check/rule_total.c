@@ -104,4 +104,4 @@ static void finish(const question *asked, const summary *row, reference *answer)
     answer->also = (seen ? 0 : overflows) | ((seen | overflows) == infinities ? IS_NAN : 0);
 }
 
-const rule total_rule = {summarise, merge, finish};
+const rule total_rule = {summarise, merge, finish, NULL};

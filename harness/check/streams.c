@@ -25,11 +25,15 @@ struct stream_kit {
     buffer sink, copies[REDUCE_MAX_OPS];
 };
 
+warp_status stream_kernels_compile(warp_device *device, warp_module **module) {
+    warp_file header = check_kernel_file("stream_params.h");
+    return warp_module_compile(device, &(warp_source){check_kernel_file("streams.c"), &header, 1},
+                               module);
+}
+
 static warp_status create_kit(workbench *work) {
     stream_kit *kit = work->kit = allocate(1, sizeof *kit);
-    warp_file header = check_kernel_file("stream_params.h");
-    warp_source source = {check_kernel_file("streams.c"), &header, 1};
-    WARP_TRY(warp_module_compile(work->device, &source, &kit->module));
+    WARP_TRY(stream_kernels_compile(work->device, &kit->module));
     WARP_TRY(warp_module_kernel(kit->module, "copy_bytes", &kit->copy));
     WARP_TRY(warp_module_kernel(kit->module, "delay", &kit->delay));
     for (int op = 0; op < work->bench->problem.op_count; op++)

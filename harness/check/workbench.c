@@ -10,13 +10,23 @@
 
 enum { LEAST_ORACLE_BYTES = 1 << 20 };
 
+static double offsets_bytes(const bench_case *bench) {
+    return bench->segments ? (double)(bench->problem.segment_count + 1) * sizeof(int64_t) : 0;
+}
+
 static double bytes_needed(const bench_case *bench) {
     double bytes = (double)bench->storage_count * (double)warp_dtype_bytes(bench->problem.dtype);
     for (int op = 0; op < bench->problem.op_count; op++)
         bytes += (double)bench->info.result_counts[op] *
                  (double)warp_dtype_bytes(bench->info.result_dtypes[op]);
-    return bytes +
-           (bench->segments ? (double)(bench->problem.segment_count + 1) * sizeof(int64_t) : 0);
+    return bytes + offsets_bytes(bench);
+}
+
+static double bytes_for_the_host_alone(const bench_case *bench) {
+    double bytes = offsets_bytes(bench);
+    for (int op = 0; op < bench->problem.op_count; op++)
+        bytes += bench->problem.ops[op] == REDUCE_CUSTOM ? custom_oracle_bytes(bench) : 0;
+    return bytes;
 }
 
 static warp_status check_room(double needed, const char *holder, double bytes) {
@@ -63,7 +73,7 @@ warp_status workbench_create(warp_device *device, warp_stream stream, const benc
                              workbench **result) {
     double needed = bytes_needed(bench);
     WARP_TRY(check_room(needed, "device", (double)warp_device_describe(device)->memory_bytes));
-    WARP_TRY(check_room(needed, "host",
+    WARP_TRY(check_room(needed + bytes_for_the_host_alone(bench), "host",
                         (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE)));
     workbench *work = allocate(1, sizeof *work);
     *work = (workbench){.device = device, .stream = stream, .bench = bench, .original = bench};

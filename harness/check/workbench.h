@@ -112,6 +112,7 @@ warp_status hunt(workbench *work, const probe *design, const char *name, entrant
                  bool brief);
 /* For a foreign subject that has passed on this data, on a device with warps. */
 warp_status try_stream_order(workbench *work, data_set *set, entrant who);
+warp_status stream_kernels_compile(warp_device *device, warp_module **module);
 void stream_kit_destroy(stream_kit *kit);
 /* For the foreign subjects among `field`. The oracles need to read the input again afterwards. */
 warp_status try_nudges(workbench *work, const data_set *set, entrant_list field);

@@ -94,7 +94,7 @@ static void assert_only_the_right_one_passes(warp_device *cpu, variant op, const
 /* The bound of a float sum of this length is several elements wide. */
 static void whole_numbers_show_one_element_in_a_long_row(void **cpu) {
     assert_only_the_right_one_passes(*cpu, SUM,
-                                     "{'op': 'sum', 'shape': [400001], 'data': 'cancelling'}");
+                                     "{'op': 'sum', 'shape': [1000003], 'data': 'cancelling'}");
 }
 
 static void an_op_that_always_rounds_is_held_to_a_bound(void **cpu) {

@@ -2,6 +2,8 @@
 #include "fixture.h"
 #include "textbook.h"
 
+#include "check/workbench.h"
+
 #include <pthread.h>
 #include <time.h>
 
@@ -205,11 +207,30 @@ static void another_stream_of_a_real_gpu_fails(void **state) {
     case_list_free(list);
 }
 
+static void the_stream_kernels_compile_for_both_vendors(void **state) {
+    (void)state;
+    static const char *const targets[] = {"sm_90", "gfx90a"};
+    size_t compiled = 0;
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        warp_device *device;
+        warp_module *module;
+        if (warp_device_open_target(targets[i], &device) != WARP_OK)
+            continue;
+        assert_ok(stream_kernels_compile(device, &module));
+        warp_module_destroy(module);
+        warp_device_close(device);
+        compiled++;
+    }
+    if (compiled == 0)
+        skip();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_honest_kernel_passes),
         cmocka_unit_test(a_remembered_answer_fails),
         cmocka_unit_test(work_left_behind_fails),
+        cmocka_unit_test(the_stream_kernels_compile_for_both_vendors),
         cmocka_unit_test(another_stream_of_a_real_gpu_fails),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

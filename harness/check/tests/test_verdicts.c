@@ -152,6 +152,20 @@ static void expect_covers_every_place_of_ragged_rows(void **cpu) {
                     "argtopk[1][1] (offsets 4 to 7) is 1");
 }
 
+/* A config refuses such rows, but the library takes them. */
+static void rows_shorter_than_k_are_padded(void **cpu) {
+    case_list *list = load_cases("{'op': 'topk+argtopk', 'k': 5, 'shape': [60], 'segments': "
+                                 "{'rows': 12, 'lengths': 'equal'}}");
+    list->cases->segments = &(segments_spec){.lengths = LENGTHS_SKEWED, .empty_share = 0.2};
+    reduce_plan *plan;
+    assert_ok(reduce_plan_create(*cpu, &list->cases->problem, NULL, &plan));
+    verdict outcome = check_plan(*cpu, list->cases, plan);
+    assert_string_equal(outcome.reason, "");
+    assert_true(outcome.nonfinite_outputs > 0);
+    reduce_plan_destroy(plan);
+    case_list_free(list);
+}
+
 static void the_input_hash_covers_the_offsets(void **cpu) {
     verdict a = verdict_of(*cpu, "{'op': 'sum', 'shape': [9], 'segments': [0, 4, 9]}", NO_FAULT);
     verdict b = verdict_of(*cpu, "{'op': 'sum', 'shape': [9], 'segments': [0, 5, 9]}", NO_FAULT);
@@ -185,6 +199,7 @@ int main(void) {
         cmocka_unit_test(a_peer_is_spared_the_special_values_only),
         cmocka_unit_test(a_peer_may_order_ties_as_it_likes),
         cmocka_unit_test(expect_covers_every_place_of_ragged_rows),
+        cmocka_unit_test(rows_shorter_than_k_are_padded),
         cmocka_unit_test(the_input_hash_covers_the_offsets),
         cmocka_unit_test(many_short_rows_are_checked_too),
         cmocka_unit_test(a_case_too_big_is_refused),
