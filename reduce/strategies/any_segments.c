@@ -1,7 +1,6 @@
 #include "any_segments.h"
 
 #include "arithmetic.h"
-#include "ops.h"
 
 warp_status segments_check(const job *work) {
     return work->problem.segmented ? WARP_OK : decline("is for ragged rows: it needs segments");
@@ -14,14 +13,6 @@ int64_t segments_path_steps(const job *work, int64_t row_weight) {
 int64_t segments_share_elements(const job *work, int64_t row_weight, int64_t shares) {
     return smaller(divide_up(segments_path_steps(work, row_weight), shares),
                    work->shape.reduced.count);
-}
-
-void segments_define(const job *work, int64_t row_weight, recipe *chosen) {
-    int64_t position_outputs = 0;
-    for (int i = 0; i < work->problem.op_count; i++)
-        position_outputs |= (int64_t)(op_traits_at(&work->problem, i)->family == FAMILY_INDEX) << i;
-    recipe_define(chosen, "POSITION_OUTPUTS", position_outputs);
-    recipe_define(chosen, "ROW_WEIGHT", row_weight);
 }
 
 void segments_arrange(const job *work, int64_t row_weight, int64_t shares, schedule *planned) {

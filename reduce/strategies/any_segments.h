@@ -13,7 +13,6 @@ warp_status segments_check(const job *work);
 int64_t segments_path_steps(const job *work, int64_t row_weight);
 /* The most elements that one of `shares` can hold. */
 int64_t segments_share_elements(const job *work, int64_t row_weight, int64_t shares);
-void segments_define(const job *work, int64_t row_weight, recipe *chosen);
 void segments_arrange(const job *work, int64_t row_weight, int64_t shares, schedule *planned);
 
 /* Room for a summary whose states have `lanes` lanes. */

@@ -1,7 +1,6 @@
 /* Plans kernels/cpu/segments.h, where `parts` is the number of blocks. */
 #include "any_segments.h"
 #include "cpu.h"
-#include "ops.h"
 
 enum {
     ROW_WEIGHT_BYTES = 32, /* input that takes as long as a row's own work */
@@ -59,7 +58,7 @@ static warp_status choose(const job *work, recipe *chosen) {
 
     int64_t elements = segments_share_elements(work, row_weight(work), sizes->parts);
     chosen->levels = job_levels(work, divide_up(elements, sizes->line * sizes->unroll));
-    segments_define(work, row_weight(work), chosen);
+    recipe_define(chosen, "ROW_WEIGHT", row_weight(work));
     recipe_define(chosen, "LENGTH_OUTPUTS", length_outputs(&work->problem));
     recipe_define(chosen, "SHORT_LENGTH", short_length(work));
     return WARP_OK;

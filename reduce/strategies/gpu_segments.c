@@ -62,7 +62,7 @@ static warp_status choose(const job *work, recipe *chosen) {
     int64_t elements =
         segments_share_elements(work, row_weight(chosen), sizes->parts * block_warps(work, chosen));
     chosen->levels = job_levels(work, elements / (work->hardware->warp_lanes * chunk_of(chosen)));
-    segments_define(work, row_weight(chosen), chosen);
+    recipe_define(chosen, "ROW_WEIGHT", row_weight(chosen));
     /* A shorter input may hold no whole line, and is all edges. */
     recipe_define(chosen, "HAS_LINES", work->shape.reduced.count >= 2 * sizes->line - 1);
     sizes->group = asked_or(work->asked.group, 2);

@@ -3,6 +3,7 @@
  * same time whatever the rows' lengths.
  *
  * Offsets are not trusted: whatever they hold, a share lies inside the input and the outputs. */
+#include "ragged.h"
 
 #if WIDE_COUNTS
 typedef long long extent; /* a number of rows or of elements */
@@ -75,12 +76,3 @@ FUNCTION share share_between(const reduce_params *params, cut begin, cut end) {
     const share own = {begin, end};
     return own;
 }
-
-FUNCTION counts counts_of_row(const reduce_params *params, extent length) {
-    const long long ddof = params->reduced_count - params->degrees_of_freedom;
-    const counts reduced = {length, length - ddof};
-    return reduced;
-}
-
-/* An empty row has no position to give, so these outputs get -1 for it. */
-#define GIVES_POSITIONS(output) (POSITION_OUTPUTS >> (output)&1)
