@@ -16,7 +16,7 @@
 /* The sanitizers' calls come to the emulator, which also walks the frame pointers. The errors are
  * those that a GPU's C++ compiler would give. */
 #define COMMON_OPTIONS                                                                     \
-    "-std=gnu11", "-g1", "-ffp-contract=off", "-fsanitize=thread,alignment",               \
+    "-std=gnu11", "-gdwarf-4", "-g1", "-ffp-contract=off", "-fsanitize=thread,alignment",  \
         "-fsanitize-coverage=trace-pc", "-fno-omit-frame-pointer", "-fno-stack-protector", \
         "-Werror=implicit-function-declaration", "-Werror=incompatible-pointer-types",     \
         "-Werror=int-conversion"
