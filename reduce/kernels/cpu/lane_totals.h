@@ -20,6 +20,10 @@ FUNCTION state unzip(state a, state b, int scope, int run, int odd) {
     return a;
 }
 
+FUNCTION state merge_unzipped(state a, state b, int scope, int run) {
+    return merge(unzip(a, b, scope, run, 0), unzip(a, b, scope, run, 1));
+}
+
 /* Merges each pair of neighbouring lanes: those of a fill the low half, and those of b the high. */
 FUNCTION state merge_neighbours(state a, state b) {
     return merge(alternate_lanes(a, b, 0), alternate_lanes(a, b, 1));
@@ -28,7 +32,7 @@ FUNCTION state merge_neighbours(state a, state b) {
 FUNCTION long long halve_states(state *states, long long count, int scope, int run) {
     for (long long at = 0; at < count; at += 2) {
         state a = states[at], b = states[smaller(at + 1, count - 1)];
-        states[at / 2] = merge(unzip(a, b, scope, run, 0), unzip(a, b, scope, run, 1));
+        states[at / 2] = merge_unzipped(a, b, scope, run);
     }
     return (count + 1) / 2;
 }
@@ -40,6 +44,22 @@ FUNCTION state rows_into_lanes(state *states, long long count) {
     for (int runs = LANES / NEAR_LANES; runs > 1; runs /= 2)
         count = halve_states(states, count, LANES, NEAR_LANES);
     return states[0];
+}
+
+/* The same for exactly LANES states, unrolled for a hot loop. */
+FUNCTION state batch_into_lanes(const state *batch) {
+    state merged[LANES];
+    merged[0] = batch[0];
+    UNROLLED
+    for (int level = 0; level < __builtin_ctz(LANES); level++) {
+        const bool near = 1 << level < NEAR_LANES;
+        const state *states = level ? merged : batch;
+        UNROLLED
+        for (int at = 0; at < LANES >> level; at += 2)
+            merged[at / 2] = merge_unzipped(states[at], states[at + 1], near ? NEAR_LANES : LANES,
+                                            near ? 1 : NEAR_LANES);
+    }
+    return merged[0];
 }
 
 #endif

@@ -1,7 +1,9 @@
-/* The rows and gather walks in the fixed order. An item is LANES rows. If ALONG, lanes run along
- * each row while its panels are as wide as a vector. For the other leaves each lane takes a row. */
+/* The rows and gather walks in the fixed order. An item is LANES rows. Panels that are as wide
+ * as a vector are read in whole vectors, if ALONG or NARROW. For other leaves each lane takes a
+ * row. */
 #include "cpu/transpose.h"
 #include "cpu/tree_along.h"
+#include "cpu/tree_narrow.h"
 
 /* Elements of LANES rows from position `first` on, with a row in each lane. */
 typedef struct transposed {
@@ -14,11 +16,13 @@ FUNCTION bool transposes(count_type length) {
 }
 
 /* The first square may start early, so that the last ends with the row. */
-FUNCTION void transpose_rest(const row_starts *rows, long long first, long long length,
-                             transposed *rest) {
+FUNCTION void transpose_rest(const reduce_params *params, const row_starts *rows, long long first,
+                             long long length, transposed *rest) {
     rest->first = smaller(first, length - SIDE);
     for (long long at = rest->first; at < length; at += SIDE) {
         long long square = smaller(at, length - SIDE);
+        if (first == 0) /* all of the rows is here, so ask for those to come */
+            prefetch(rows->each[LANES - 1], params->ahead + at * LANES, SIDE * LANES);
         element_bits columns[SIDE];
         load_square(rows, square, columns);
         UNROLLED
@@ -48,22 +52,35 @@ FUNCTION void absorb_piece(const reduce_params *params, const row_starts *rows,
     *folded = absorb(*folded, tile_of_leaf(vectors, piece, SPLAT(index_lanes, 0)));
 }
 
+FUNCTION void fold_wide_panels(const reduce_params *params, const row_starts *rows, long long count,
+                               count_type length, range leaves, state *stack) {
+    const long long end = leaves.end * LEAF_ELEMENTS;
+    for (long long row = 0; row < count; row++) {
+        fold_along(params, rows->each[row], length, leaves, stack + row);
+        /* What the narrow panels would have asked for. */
+        for (long long at = end; at < smaller(length, end + LEAF_ELEMENTS * LANES);
+             at += CACHE_LINE_ELEMENTS)
+            prefetch(rows->each[row] + at, params->ahead, 1);
+    }
+    for (int depth = 0; depth < __builtin_popcountll(leaves.end - leaves.begin); depth++)
+        stack[depth * LANES] = rows_into_lanes(stack + depth * LANES, count);
+}
+
 /* Lane r of the first state gets the total of row r's `leaves`, for the first `count` rows. */
 FUNCTION void fold_rows(const reduce_params *params, const row_starts *rows, long long count,
                         count_type length, range leaves, state *stack) {
     long long number = leaves.begin;
-    if (ALONG) {
+    if (ALONG || NARROW)
         number = smaller(leaves.end, length / LEAF_ELEMENTS) / LANES * LANES;
-        for (long long row = 0; row < count && number > leaves.begin; row++)
-            fold_along(params, rows->each[row], length, (range){leaves.begin, number}, stack + row);
-        for (int depth = 0; depth < __builtin_popcountll(number - leaves.begin); depth++)
-            stack[depth * LANES] = rows_into_lanes(stack + depth * LANES, count);
-    }
+    const range wide = {leaves.begin, number};
+    if (NARROW)
+        fold_narrow(params, wide, stack);
+    else if (wide.begin < wide.end)
+        fold_wide_panels(params, rows, count, length, wide, stack);
+
     transposed rest;
-    if (transposes(length) && number < leaves.end) {
-        prefetch(rows->each[0], params->ahead, number ? 0 : length * LANES);
-        transpose_rest(rows, number * LEAF_ELEMENTS, length, &rest);
-    }
+    if (transposes(length) && number < leaves.end)
+        transpose_rest(params, rows, number * LEAF_ELEMENTS, length, &rest);
     for (; number < leaves.end; number++) {
         state folded = identity();
         VISIT_LEAF(length, number, absorb_piece, params, rows, transposes(length) ? &rest : 0,

@@ -12,6 +12,15 @@ FUNCTION range part_leaves(const reduce_params *params, long long part) {
     return (range){first, smaller(first + params->tree.part_nodes.value, params->tree.row_nodes)};
 }
 
+/* The state of a whole leaf in each lane, from vectors that lie `pitch` elements apart. */
+FUNCTION state fold_vectors(const element *start, long long pitch, leaf first, index_lanes shift) {
+    element_bits vectors[LEAF_ELEMENTS];
+    UNROLLED
+    for (int i = 0; i < LEAF_ELEMENTS; i++)
+        vectors[i] = load_lanes(start + i * pitch);
+    return absorb(identity(), tile_of_leaf(vectors, first, shift));
+}
+
 /* Adds a node to `count` of its size. */
 FUNCTION void stack_push(state *stack, long long pitch, long long count, state node) {
     long long depth = __builtin_popcountll(count);

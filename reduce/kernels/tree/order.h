@@ -24,6 +24,12 @@ FUNCTION count_type leaves_of(count_type length) {
     return length ? (length - 1) / LEAF_ELEMENTS + 1 : 1;
 }
 
+FUNCTION leaf leaf_in_panel(count_type number, count_type width) {
+    count_type column = number & (width - 1);
+    leaf found = {(number - column) * LEAF_ELEMENTS + column, width, LEAF_ELEMENTS};
+    return found;
+}
+
 /* For a number below length / 16. The highest bit in which the two differ is the panel's width. */
 FUNCTION leaf whole_leaf(count_type length, count_type number) {
     count_type bits = number ^ length / LEAF_ELEMENTS;
@@ -31,9 +37,7 @@ FUNCTION leaf whole_leaf(count_type length, count_type number) {
     bits |= bits >> 1;
     bits |= bits >> 2;
     bits |= bits >> 4;
-    count_type column = number & bits / 2;
-    leaf found = {(number - column) * LEAF_ELEMENTS + column, bits / 2 + 1, LEAF_ELEMENTS};
-    return found;
+    return leaf_in_panel(number, bits / 2 + 1);
 }
 
 FUNCTION leaf piece_of(count_type length, int count) {
