@@ -10,7 +10,7 @@ install(DIRECTORY ../harness/peers/include/ TYPE INCLUDE)
 install(DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cccl TYPE LIB OPTIONAL)
 
 install(DIRECTORY ../configs ../examples DESTINATION ${data_dir} PATTERN *.so EXCLUDE)
-install(FILES ../harness/config/config.schema.json DESTINATION ${data_dir} OPTIONAL)
+install(FILES ../harness/config/config.schema.json DESTINATION ${data_dir})
 install(FILES ../README.md TYPE DOC)
 install(DIRECTORY ../docs TYPE DOC)
 install(FILES completion.bash RENAME reduce-bench
