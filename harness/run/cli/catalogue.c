@@ -1,6 +1,7 @@
 /* `reduce-bench list`: every name that a config may use. */
 #include "run/cli/commands.h"
 
+#include "config/setting.h"
 #include "data/data_spec.h"
 #include "primitives/primitives.h"
 #include "run/peer_modules.h"
@@ -29,12 +30,7 @@ static const char *distribution_at(size_t index) {
 }
 
 static const char *lengths_at(size_t index) {
-    static const char *const names[] = {
-#define LENGTHS_NAME(id, name) #name,
-        SEGMENT_LENGTHS(LENGTHS_NAME)
-#undef LENGTHS_NAME
-    };
-    return index < COUNT_OF(names) ? names[index] : NULL;
+    return index < LENGTHS_END ? SEGMENT_LENGTH_NAMES[index] : NULL;
 }
 
 static void print_names(const char *label, const char *(*name_at)(size_t index)) {
@@ -96,4 +92,5 @@ void print_catalogue(void) {
     print_strategies();
     putchar('\n');
     print_constants();
+    puts("\nWith --allow-code, a config may define \"ops\" and \"kernels\" of its own.");
 }

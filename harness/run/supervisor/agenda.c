@@ -3,30 +3,21 @@
 #include "run/tune/winners.h"
 #include "support/memory.h"
 #include "support/table.h"
+#include "support/text.h"
 
 #include <errno.h>
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool matches(const regex_t *filter, const char *text) {
-    return *text && regexec(filter, text, 0, NULL, 0) == 0;
-}
-
 static warp_status choose_cases(agenda *plan, const char *pattern) {
     regex_t filter;
-    int error = regcomp(&filter, pattern ? pattern : "", REG_EXTENDED | REG_NOSUB);
-    if (error) {
-        char cause[128];
-        regerror(error, &filter, cause, sizeof cause);
-        return warp_fail(WARP_INVALID_ARGUMENT, "--filter \"%s\": %s", pattern, cause);
-    }
+    WARP_TRY(filter_compile(pattern ? pattern : "", &filter));
     plan->chosen = allocate(plan->cases->count, sizeof *plan->chosen);
     for (size_t i = 0; i < plan->cases->count; i++) {
         const bench_case *bench = &plan->cases->cases[i];
-        if (matches(&filter, bench->name) || matches(&filter, bench->key))
+        if (filter_matches(&filter, bench->name, bench->key))
             plan->chosen[plan->chosen_count++] = i;
     }
     regfree(&filter);

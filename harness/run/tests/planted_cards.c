@@ -8,6 +8,7 @@
 #include "support/process.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 void plant(const char *fault) {
@@ -39,7 +40,12 @@ int __wrap_warp_device_count(warp_backend backend) {
 }
 
 warp_status __wrap_warp_device_open(warp_backend backend, int index, warp_device **device) {
-    return __real_warp_device_open(backend == WARP_CUDA ? WARP_CPU : backend, index, device);
+    WARP_TRY(__real_warp_device_open(backend == WARP_CUDA ? WARP_CPU : backend, index, device));
+    warp_device_info *info = (warp_device_info *)warp_device_describe(*device);
+    const char *card = getenv("CUDA_VISIBLE_DEVICES");
+    if (backend == WARP_CUDA && card)
+        snprintf(info->pci_bus_id, sizeof info->pci_bus_id, "ffff:%s:00.0", card);
+    return WARP_OK;
 }
 
 warp_status __wrap_reduce_execute(reduce_plan *plan, const void *input, void *const *outputs,

@@ -58,6 +58,7 @@ static void a_wrong_or_remembered_answer_sets_the_exit_code(void **state) {
                                     "--save-outputs", "saved");
     assert_exit(ran, EXIT_WRONG);
     assert_column(ran, "status", "pass fail fail");
+    assert_contains(json_member_text(row_at(ran, 2), "reason"), "remembered");
     assert_string_equal(json_member(row_at(ran, 0), "output_files")->child->valuestring,
                         "saved/0000-cpu-kernel-sum.npy");
 }
@@ -71,6 +72,20 @@ static void a_crash_or_hang_is_an_error_and_the_run_goes_on(void **state) {
     assert_contains(json_member_text(row_at(ran, 0), "reason"), "signal 6");
     assert_contains(json_member_text(row_at(ran, 1), "reason"), "timed out");
     assert_contains(json_member_text(row_at(ran, 2), "reason"), "mine gave no reason");
+}
+
+/* Older compilers link in code that makes the whole process flush subnormals. */
+static void a_library_built_with_fast_math_leaves_other_rows_alone(void **state) {
+    (void)state;
+    assert_exit(session_shell(BUILD " -ffast-math harness/run/tests/kernels/faulty_library.c -o "
+                                    "libfast.so"),
+                0);
+    const outcome *ran = RUN_CONFIG(
+        "{'kernels': {'fast': {'library': 'libfast.so'}}, 'op': 'sum', 'shape': [100], 'backend': "
+        "'cpu', 'cases': [{'strategy': 'fast', 'dtype': 'i32'}, {'dtype': ['f32', 'f64'], 'data': "
+        "'special'}]}",
+        BRIEFLY);
+    assert_column(ran, "status", "pass pass pass");
 }
 
 static void a_library_without_the_interface_is_an_error(void **state) {
@@ -92,6 +107,7 @@ int main(void) {
         cmocka_unit_test(the_cuda_example_builds_and_runs),
         cmocka_unit_test(a_wrong_or_remembered_answer_sets_the_exit_code),
         cmocka_unit_test(a_crash_or_hang_is_an_error_and_the_run_goes_on),
+        cmocka_unit_test(a_library_built_with_fast_math_leaves_other_rows_alone),
         cmocka_unit_test(a_library_without_the_interface_is_an_error),
     };
     return cmocka_run_group_tests(tests, unpack, scratch_leave);

@@ -71,6 +71,7 @@ static void each_fault_costs_its_own_row(void **state) {
     assert_exit(ran, EXIT_WRONG);
     assert_column(ran, "status", "pass fail fail error error skip error");
     assert_contains(reason_at(ran, 1), "faulty_source.c:19");
+    assert_contains(reason_at(ran, 2), "remembered");
     assert_contains(reason_at(ran, 3), "signal");
     assert_contains(reason_at(ran, 4), "absent");
     assert_contains(reason_at(ran, 5), "4096 threads");

@@ -201,7 +201,8 @@ static void a_primitive_gets_a_row(void **state) {
 static void filters_see_names_and_keys(void **state) {
     (void)state;
     const char *config = "{" CPU_SUM ", 'cases': [{'name': 'a'}, {'name': 'b'}, "
-                         "{'name': 'c', 'seed': 5}]}";
+                         "{'name': 'c', 'seed': 5}, {'name': '日本語'}]}";
+    assert_contains(RUN_CONFIG(config, "--dry-run", "--filter", "^日.語$")->out, "1 case");
     assert_column(RUN_CONFIG(config, "--check-only", "--filter", "^a$|seed=5"), "name", "a c");
     const outcome *ran = RUN_CONFIG(config, "--dry-run", "--filter", "^[bc]$");
     assert_exit(ran, EXIT_RIGHT);

@@ -73,6 +73,8 @@ static void each_rank_has_its_own_card_and_some_may_have_no_case(void **state) {
     assert_exit(ran, EXIT_RIGHT);
     assert_numbers(ran, "rank", "0 1");
     assert_numbers(ran, "device_index", "2 1");
+    assert_lacks(ran->err, "one card");
+    assert_contains(mpirun(2, "", "{" SUMS ", 'seed': [1, 2]}", "--device 1")->err, "are one card");
 }
 
 static void a_wrong_rank_is_pointed_out(void **state) {
