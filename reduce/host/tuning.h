@@ -10,6 +10,6 @@
 bool tuning_find(warp_device *device, const reduce_problem *problem, const reduce_options *asked,
                  reduce_options *tuned);
 /* What entries call this problem. */
-void tuning_name_problem(const job *work, char name[TUNING_LINE_BYTES]);
+void tuning_name_problem(const job *work, char text[TUNING_LINE_BYTES]);
 
 #endif

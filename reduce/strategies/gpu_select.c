@@ -4,17 +4,26 @@
 
 #include <inttypes.h>
 
+/* These follow from instruction counts on sm_90. */
 enum {
     LANE_BYTES_IN_FLIGHT = 64,
     MAX_LANE_LOADS = 16,
-    ROW_SLOTS = 2,    /* of a list, for each lane */
-    COLUMN_SLOTS = 8, /* more, since small groups let a warp read more columns together */
+    LEAST_ROW_LINES = 4, /* with fewer, most of an unaligned row would be cut lines */
+    ROW_SLOTS = 2,       /* of a list, for each lane */
+    COLUMN_SLOTS = 8,    /* more, since small groups let a warp read more columns together */
     MAX_SLOTS = 16,
-    LEAST_SHARED_TILES = 4, /* for each group of a team, before a second block pays */
+
+    /* Of the resident threads, one in so many keep the memory busy; one in so many the ALUs. */
+    STREAMING_SHARE = 2,
+    SORTING_SHARE = 8,
+    STREAMED_FOR_EACH_PLACE = 64, /* times k: with fewer elements, a list is mostly being sorted */
+    LEAST_SHARED_TILES = 4,       /* for each group of a team, before a second block pays */
+
     LEAST_SEGMENT_GROUP = 4,
     LEAST_STRETCH = 4096,
     STRETCH_FOR_EACH_LANE = 1024, /* the longest that one group should keep its block waiting */
     WANTED_STRETCHES = 2048,
+
     STATES_ALIGNMENT = 16
 };
 
@@ -27,7 +36,7 @@ static bool reads_columns(const job *work) {
 }
 
 static int64_t wanted_threads(const job *work) {
-    return gpu_resident_threads(work) / 2;
+    return gpu_resident_threads(work) / STREAMING_SHARE;
 }
 
 static int64_t column_group(const job *work) {
@@ -49,7 +58,8 @@ static warp_status choose_tile(const job *work, constants *sizes) {
     const int64_t length = select_row_length(work), lanes = work->hardware->warp_lanes;
     const bool contiguous =
         work->shape.reduced.rank == 1 && innermost(&work->shape.reduced)->stride == 1;
-    int64_t line = smaller(LINE_BYTES / work->element_bytes, power_of_two_below(length / 4));
+    int64_t line =
+        smaller(LINE_BYTES / work->element_bytes, power_of_two_below(length / LEAST_ROW_LINES));
     line = sizes->line = asked_or(work->asked.line, contiguous ? line : 1);
     if (line > 1 && !contiguous)
         return decline("loads lines only along one contiguous reduced axis");
@@ -77,10 +87,13 @@ static int64_t row_tiles(const job *work, const constants *sizes) {
     return divide_up(work->shape.reduced.count, tile_elements(sizes));
 }
 
-/* Groups that should share each row, for the device to be full. */
+/* Groups that should share each row. Each fills a list of its own, so more of them make more work.
+ */
 static int64_t wanted_groups(const job *work, const constants *sizes) {
-    return clamp(wanted_threads(work) / sizes->group / work->shape.kept.count, 1,
-                 row_tiles(work, sizes));
+    int64_t all_groups = gpu_resident_threads(work) / sizes->group / work->shape.kept.count;
+    int64_t streaming = work->shape.reduced.count / (STREAMED_FOR_EACH_PLACE * work->problem.k);
+    int64_t wanted = clamp(streaming, all_groups / SORTING_SHARE, all_groups / STREAMING_SHARE);
+    return clamp(wanted, 1, row_tiles(work, sizes));
 }
 
 /* Columns keep a block wide while they can, but its team must be able to merge their parts. */
@@ -109,7 +122,8 @@ static int64_t wanted_parts(const job *work, const constants *sizes) {
     if (team_tiles <= LEAST_SHARED_TILES)
         return 1;
     return clamp(wave / item_count(work, sizes, &work->shape), 1,
-                 smaller(team_tiles, MAX_PARTIALS_FOR_EACH_THREAD * team * sizes->group));
+                 smaller(wanted_groups(work, sizes) / team,
+                         MAX_PARTIALS_FOR_EACH_THREAD * team * sizes->group));
 }
 
 /* A stretch holds at least a tile for each group of a block. */

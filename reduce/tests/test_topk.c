@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+enum { MOST_OPS = 4, MOST_RESULTS = 512 };
+
 typedef struct entry {
     int32_t value;
     int64_t position;
@@ -42,7 +44,8 @@ static row row_of(const trial *tried, int64_t number) {
                  problem->shape[1]};
 }
 
-static void expect_row(const trial *tried, const int32_t *input, int64_t number, void **results) {
+static void expect_row(const trial *tried, const int32_t *input, int64_t number,
+                       int64_t results[][MOST_RESULTS]) {
     const row view = row_of(tried, number);
     entry *entries = calloc((size_t)view.length + 1, sizeof *entries);
     assert_non_null(entries);
@@ -55,12 +58,13 @@ static void expect_row(const trial *tried, const int32_t *input, int64_t number,
     qsort(entries, (size_t)view.length, sizeof *entries, best_first);
     for (int64_t i = 0, k = tried->problem.k; i < k; i++) {
         const entry expected = i < view.length ? entries[i] : (entry){INT32_MIN, -1};
-        assert_int_equal(((int32_t *)results[0])[number * k + i], expected.value);
-        assert_int_equal(((int64_t *)results[1])[number * k + i], expected.position);
+        assert_memory_equal((int32_t *)results[0] + number * k + i, &expected.value,
+                            sizeof expected.value);
+        assert_int_equal(results[1][number * k + i], expected.position);
     }
     if (tried->problem.op_count > 2) {
-        assert_int_equal(((int64_t *)results[2])[number], sum);
-        assert_int_equal(((int64_t *)results[3])[number], view.length > 0 ? least : -1);
+        assert_int_equal(results[2][number], sum);
+        assert_int_equal(results[3][number], view.length > 0 ? least : -1);
     }
     free(entries);
 }
@@ -69,10 +73,12 @@ static void run_on(const trial *tried, const int32_t *input) {
     warp_device *device = tried->device;
     reduce_problem_info info;
     assert_ok(reduce_problem_describe(&tried->problem, &info));
-    void *outputs[4], *results[4];
-    size_t bytes[4];
+    static int64_t results[MOST_OPS][MOST_RESULTS];
+    void *outputs[MOST_OPS];
+    size_t bytes[MOST_OPS];
     for (int i = 0; i < tried->problem.op_count; i++) {
         bytes[i] = (size_t)info.result_counts[i] * warp_dtype_bytes(info.result_dtypes[i]);
+        assert_true(bytes[i] <= sizeof results[i]);
         assert_ok(warp_alloc(device, bytes[i], &outputs[i]));
     }
     int32_t *storage = device_copy(device, input, (size_t)tried->storage_count * sizeof *input);
@@ -84,16 +90,12 @@ static void run_on(const trial *tried, const int32_t *input) {
     } else {
         assert_ok(reduce_execute(tried->plan, storage + tried->first, outputs, NULL));
     }
-    for (int i = 0; i < tried->problem.op_count; i++) {
-        assert_non_null(results[i] = malloc(bytes[i]));
+    for (int i = 0; i < tried->problem.op_count; i++)
         assert_ok(warp_download(device, results[i], outputs[i], bytes[i]));
-    }
     for (int64_t number = 0; number < info.output_count; number++)
         expect_row(tried, input, number, results);
-    for (int i = 0; i < tried->problem.op_count; i++) {
-        free(results[i]);
+    for (int i = 0; i < tried->problem.op_count; i++)
         warp_free(device, outputs[i]);
-    }
     warp_free(device, storage);
     warp_free(device, offsets);
 }
@@ -188,8 +190,11 @@ static void check_special_values(warp_device *device) {
     problem.dtype = WARP_F32;
     problem.rank = 1;
     problem.axes = REDUCE_ALL_AXES;
-    problem.shape[0] = 100;
-    reduce_plan *plan = make_plan(device, problem, (reduce_options){.variable_leading = true});
+    problem.shape[0] = INT64_C(1) << 33; /* so that positions have 64 bits */
+    reduce_plan *plan = make_plan(device, problem,
+                                  (reduce_options){.constants = &(reduce_constant){"parts", 2},
+                                                   .constant_count = 1,
+                                                   .variable_leading = true});
     void *storage = device_copy(device, input, sizeof input);
     char results[sizeof positions] = {0};
     void *outputs[] = {device_copy(device, results, sizeof values),

@@ -63,6 +63,12 @@ FUNCTION bool is_ahead(candidate a, candidate b) {
            ((unsigned long long)b.key << 32 | a.position);
 }
 
+/* Field by field, or a compiler may choose between addresses, and so keep both in memory. */
+FUNCTION candidate either(bool takes_a, candidate a, candidate b) {
+    candidate taken = {takes_a ? a.key : b.key, takes_a ? a.position : b.position};
+    return taken;
+}
+
 FUNCTION bool in_any_lane(bool holds) {
     return warp_ballot(holds) != 0;
 }
@@ -94,7 +100,7 @@ FUNCTION candidate sort_bitonic(candidate own, int lanes, bool best_first) {
     for (int distance = lanes / 2; distance > 0; distance /= 2) {
         candidate other = warp_shuffle_xor(own, distance);
         bool keeps_better = ((group_member() & distance) == 0) == best_first;
-        own = is_ahead(other, own) == keeps_better ? other : own;
+        own = either(is_ahead(other, own) == keeps_better, other, own);
     }
     return own;
 }
@@ -105,9 +111,9 @@ FUNCTION void list_merge_run(top_list *list, candidate run) {
     for (int slot = 0; slot < SLOTS; slot++) {
         candidate held = list->slots[slot];
         bool displaces = is_ahead(run, held);
-        list->slots[slot] = sort_bitonic(displaces ? run : held, GROUP, true);
+        list->slots[slot] = sort_bitonic(either(displaces, run, held), GROUP, true);
         if (slot + 1 < SLOTS)
-            run = sort_bitonic(displaces ? held : run, GROUP, false);
+            run = sort_bitonic(either(displaces, held, run), GROUP, false);
     }
     list->kth = list->slots[SLOTS - 1];
     if (GROUP > 1)
