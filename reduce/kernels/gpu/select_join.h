@@ -3,6 +3,8 @@
  * BLOCK / team threads. Several blocks share a row as parts, whose leaders meet in scratch. */
 #include "gpu/select_scan.h"
 
+#include "gpu/arrival.h"
+
 FUNCTION unsigned team_place(unsigned team) {
     return warp_thread_index() / (BLOCK / team);
 }
@@ -83,21 +85,6 @@ FUNCTION void leave_part(const reduce_params *params, long long slot, const top_
             warp_store(partial_list(params, slot) + i * GROUP + group_member(), list->slots[i]);
     if (group_member() == 0)
         leave_state(params, slot, total);
-}
-
-/* True in the last of `parts` blocks to call, which then sees what all have stored, and leaves the
- * counter at zero for the next execution. */
-FUNCTION bool block_arrives_last(unsigned *counter, count_type parts) {
-    WARP_SHARED(unsigned, is_last, 1);
-    warp_barrier();
-    if (warp_thread_index() == 0) {
-        bool last = warp_atomic_arrive(counter) == parts - 1;
-        if (last)
-            warp_store(counter, 0u);
-        warp_store_shared(is_last, (unsigned)last);
-    }
-    warp_barrier();
-    return warp_load_shared(is_last);
 }
 
 FUNCTION candidate load_listed(const reduce_params *params, long long slot, bool exists,
