@@ -17,6 +17,8 @@ static hwloc_topology_t load(enum hwloc_type_filter_e pci_devices) {
     hwloc_topology_t topology;
     if (hwloc_topology_init(&topology) != 0)
         return NULL;
+    /* Linux's own listing is enough; this plug-in would read, and leak, every vendor's names. */
+    hwloc_topology_set_components(topology, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "pci");
     hwloc_topology_set_type_filter(topology, HWLOC_OBJ_PCI_DEVICE, pci_devices);
     if (hwloc_topology_load(topology) == 0)
         return topology;

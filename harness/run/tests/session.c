@@ -35,6 +35,14 @@ static const char *program_path(void) {
     return program;
 }
 
+/* hipRTC replaces the signal stack of the thread that first compiles, on whose end ASan aborts. */
+__attribute__((constructor)) static void let_compilers_keep_their_signal_stacks(void) {
+    const char *given = getenv("ASAN_OPTIONS");
+    char *options = text_format("use_sigaltstack=0:%s", given ? given : "");
+    setenv("ASAN_OPTIONS", options, 1);
+    free(options);
+}
+
 static int create(const char *path) {
     return open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
 }

@@ -68,23 +68,28 @@ static warp_status plan_users_source(task *job, warp_device *device) {
 
 /* A peer's module, or a user's library behind the same interface. */
 static warp_status load_library(const task *job, warp_device *device, const peer_calls **calls) {
+    const user_kernel *kernel = job->bench->kernel;
+    return kernel ? peer_load_path(kernel->path, calls)
+                  : peer_load(peer_named(job->strategy), device, calls);
+}
+
+static warp_status check_library_applies(const task *job, const peer_calls *calls) {
     const bench_case *bench = job->bench;
-    if (bench->kernel && !warp_device_supports(device, WARP_FEATURE_LAUNCH))
-        return warp_fail(WARP_UNSUPPORTED_FEATURE, "a library is already compiled");
-    WARP_TRY(bench->kernel ? peer_load_path(bench->kernel->path, calls)
-                           : peer_load(peer_named(job->strategy), device, calls));
-    if (bench->problem.segmented ? !(*calls)->execute_segments : !(*calls)->execute)
+    if (bench->problem.segmented ? !calls->execute_segments : !calls->execute)
         return warp_fail(WARP_UNSUPPORTED_FEATURE, "%s takes %s segments", job->strategy,
                          bench->problem.segmented ? "no" : "only");
-    if (bench->kernel && bench->constant_count > 0 && !(*calls)->create_with_constants)
+    if (bench->kernel && bench->constant_count > 0 && !calls->create_with_constants)
         return warp_fail(WARP_UNSUPPORTED_FEATURE, "%s takes no constants", job->strategy);
     return WARP_OK;
 }
 
 static warp_status plan_library(task *job, warp_device *device) {
     const bench_case *bench = job->bench;
-    const peer_calls *calls = NULL;
+    if (bench->kernel && !warp_device_supports(device, WARP_FEATURE_LAUNCH))
+        return warp_fail(WARP_UNSUPPORTED_FEATURE, "a library is already compiled");
+    const peer_calls *calls;
     WARP_TRY(load_library(job, device, &calls));
+    WARP_TRY(check_library_applies(job, calls));
     void *plan = NULL;
     peer_plan_info info = {0};
     /* The message, should the library fail without one. */
@@ -140,6 +145,7 @@ warp_status callee_plan(task *job, warp_device *device) {
 
 void callee_compile_ahead(const task *job, warp_device *device) {
     const peer_calls *calls;
-    if (load_library(job, device, &calls) == WARP_OK && calls->compile)
+    if (load_library(job, device, &calls) == WARP_OK && calls->compile &&
+        check_library_applies(job, calls) == WARP_OK)
         calls->compile(device, &job->bench->problem);
 }
