@@ -2,6 +2,7 @@
 #ifndef REDUCE_ANY_SEGMENTS_H
 #define REDUCE_ANY_SEGMENTS_H
 
+#include "any_segments_tuning.h"
 #include "strategy.h"
 
 /* Declines a problem without segments. */

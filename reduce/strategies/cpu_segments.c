@@ -2,34 +2,26 @@
 #include "any_segments.h"
 #include "cpu.h"
 
-enum {
-    ROW_WEIGHT_BYTES = 32, /* input that takes as long as a row's own work */
-    /* Rows below a limit get a lane each. The higher one pays where most rows lie between. */
-    LOW_SHORT_LENGTH = 32,
-    HIGH_SHORT_LENGTH = 128,
-    LONG_LENGTH = 4096 /* from here on, merging a row's lanes costs nothing to speak of */
-};
-
 static int64_t mean_length(const job *work) {
     return work->shape.reduced.count / larger(work->problem.segment_count, 1);
 }
 
 static int64_t short_length(const job *work) {
     int64_t usual_longest = mean_length(work) * 4 / 3;
-    bool between = usual_longest > LOW_SHORT_LENGTH && usual_longest <= HIGH_SHORT_LENGTH;
-    return between ? HIGH_SHORT_LENGTH : LOW_SHORT_LENGTH;
+    bool between = usual_longest > CPU_LOW_SHORT_LENGTH && usual_longest <= CPU_HIGH_SHORT_LENGTH;
+    return between ? CPU_HIGH_SHORT_LENGTH : CPU_LOW_SHORT_LENGTH;
 }
 
 /* Lanes of a state that takes many vectors are slow to select and to merge. */
 static int64_t wanted_lanes(const job *work) {
     int64_t lane_bytes = work->hot_lane_bytes;
-    if (mean_length(work) < LONG_LENGTH)
+    if (mean_length(work) < CPU_LONG_LENGTH)
         lane_bytes = larger(lane_bytes, work->widest_lane_bytes / 2);
     return work->hardware->vector_bytes / lane_bytes;
 }
 
 static int64_t row_weight(const job *work) {
-    return ROW_WEIGHT_BYTES / work->element_bytes;
+    return CPU_ROW_WEIGHT_BYTES / work->element_bytes;
 }
 
 /* A bit for each output whose op reads the row's length, as a user's may. */

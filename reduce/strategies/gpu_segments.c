@@ -2,8 +2,6 @@
 #include "any_segments.h"
 #include "gpu.h"
 
-enum { CHUNK_BYTES = 64, LONGEST_STRIDED_CHUNK = 16 };
-
 static int64_t chunk_of(const recipe *chosen) {
     return chosen->sizes.line * chosen->sizes.unroll;
 }
@@ -22,8 +20,8 @@ static warp_status choose_loads(const job *work, recipe *chosen) {
     bool contiguous = innermost(&work->shape.reduced)->stride == 1;
     sizes->line = asked_or(work->asked.line, contiguous ? LINE_BYTES / work->element_bytes : 1);
     int64_t line_bytes = sizes->line * work->element_bytes;
-    sizes->unroll =
-        asked_or(work->asked.unroll, clamp(CHUNK_BYTES / line_bytes, 1, LONGEST_STRIDED_CHUNK));
+    sizes->unroll = asked_or(work->asked.unroll,
+                             clamp(GPU_CHUNK_BYTES / line_bytes, 1, GPU_LONGEST_STRIDED_CHUNK));
     if (sizes->line > 1 && !contiguous)
         return decline("loads lines only from a contiguous input");
     if (line_bytes > LINE_BYTES || line_bytes * sizes->unroll > BANK_ROW_BYTES)
@@ -40,11 +38,11 @@ static int64_t thread_shared_bytes(const job *work, const recipe *chosen) {
            divide_up(segments_summary_bytes(work, 1) + LINE_BYTES, work->hardware->warp_lanes);
 }
 
-/* One wave, or so few that a share just fits a tile, wherever it starts. */
+/* One wave, or as many as have a tile for each warp. */
 static int64_t wanted_blocks(const job *work, const recipe *chosen) {
     int64_t block = chosen->sizes.block;
     int64_t wave = asked_or(work->resident_blocks, gpu_resident_threads(work) / 2 / block);
-    int64_t block_steps = block * chunk_of(chosen) * 3 / 4;
+    int64_t block_steps = block * chunk_of(chosen) * GPU_LEAST_SHARE_PERCENT / 100;
     return clamp(divide_up(segments_path_steps(work, row_weight(chosen)), block_steps), 1,
                  smaller(wave, MAX_PARTIALS_FOR_EACH_THREAD * block));
 }
@@ -65,8 +63,7 @@ static warp_status choose(const job *work, recipe *chosen) {
     recipe_define(chosen, "ROW_WEIGHT", row_weight(chosen));
     /* A shorter input may hold no whole line, and is all edges. */
     recipe_define(chosen, "HAS_LINES", work->shape.reduced.count >= 2 * sizes->line - 1);
-    sizes->group = asked_or(work->asked.group, 2);
-    recipe_define(chosen, "PREFETCH", sizes->group);
+    recipe_define(chosen, "PREFETCHES_TILES", GPU_PREFETCHES_TILES);
     recipe_define(chosen, "CHUNK_BITS", __builtin_ctzll((uint64_t)chunk_of(chosen)));
     return WARP_OK;
 }
@@ -82,7 +79,7 @@ static void arrange(const job *work, const recipe *chosen, const layout *shape, 
 
 const strategy segments_strategy = {
     .info = {"segments", "ragged rows: a warp for each equal share of rows and elements", true},
-    .offers = {.block = 1, .line = 1, .unroll = 1, .group = 1, .parts = 1},
+    .offers = {.block = 1, .line = 1, .unroll = 1, .parts = 1},
     .meets = DEMAND_SEGMENTS,
     .choose = choose,
     .arrange = arrange,

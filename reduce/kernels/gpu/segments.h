@@ -1,8 +1,8 @@
-/* segments: each warp walks an equal share of the rows and elements, with a row in each lane and
- * the next tile and offsets in flight. The last block to finish joins the rows that cross blocks.
- * Needs: a tile of shared memory for each warp; a summary of scratch for each block, and a counter.
- * Order: fixed by the plan and the offsets, so runs repeat bit for bit.
- * Loses: to the plain strategies on rows of one length, by the search and the offsets' traffic. */
+/* segments: each warp walks an equal share of the rows and elements, a tile at a time and with a
+ * row in each lane. The last block to finish joins the rows that cross blocks. Needs: a tile of
+ * shared memory for each warp; a summary of scratch for each block, and a counter. Order: fixed by
+ * the plan and the offsets, so runs repeat bit for bit. Loses: to the plain strategies on rows of
+ * one length, by the search and the offsets' traffic. */
 #include "gpu/block.h"
 #include "segments/path.h"
 
@@ -13,39 +13,18 @@
 #define ROLLED_LOOP _Pragma("unroll 1")
 #endif
 
-enum { PREFETCHED_BYTES = PREFETCH == 8 ? 32 : 64 };
-
-/* Asks for memory to be brought to the last-level cache, which holds no register meanwhile. */
-FUNCTION void prefetch(const void *address) {
-#if defined(__CUDACC__) && !defined(__HIP__)
-    if (PREFETCH > 1)
-        asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
-#endif
-    (void)address;
-}
-
-FUNCTION void store_row(const reduce_params *params, extent row, extent length, state total) {
-#define STORE(op, number, bytes)                                     \
-    warp_store((OF(unsigned, bytes) *)params->outputs[number] + row, \
-               GIVES_POSITIONS(number) && length == 0                \
-                   ? (OF(unsigned, bytes)) - 1                       \
-                   : op##_finish(total.of_##op, counts_of_row(params, length)));
-    OPS(STORE)
-#undef STORE
-}
-
+#include "gpu/segments_join.h"
 #include "gpu/segments_search.h"
-#include "gpu/segments_tile.h"
-#include "segments/summary.h"
+#include "gpu/segments_staged.h"
 
-enum { WARPS = BLOCK / WARP_LANES, ROWS_AHEAD = BATCHES_AHEAD * WARP_LANES };
+enum { ROWS_AHEAD = BATCHES_AHEAD * WARP_LANES };
 
 /* A batch is a row for each lane. These are where this lane's rows end, in several batches. */
 typedef struct row_ends {
     extent at[BATCHES_AHEAD];
 } row_ends;
 
-/* Rows outside the share come out empty. */
+/* Rows outside the share come out empty. The offsets that follow are prefetched. */
 FUNCTION row_ends load_row_ends(const reduce_params *params, share own, extent first_row) {
     const extent last = own.end.row + (own.end.row < (extent)params->output_count);
     const extent following = first_row + (extent)warp_lane_index() + 1;
@@ -54,10 +33,14 @@ FUNCTION row_ends load_row_ends(const reduce_params *params, share own, extent f
     for (int i = 0; i < BATCHES_AHEAD; i++)
         ends.at[i] = warp_load_readonly(
             offset_address(params, clamped(following + i * WARP_LANES, own.begin.row, last)));
+    const extent later = first_row + ROWS_AHEAD + ((extent)warp_lane_index() + 1) * BATCHES_AHEAD;
+    prefetch(offset_address(params, clamped(later, 0, last)));
     return ends;
 }
 
-/* Gives each lane the share's part of its row, which is the elements `begin` to `end` - 1. */
+/* Gives each lane the share's part of its row, which is the elements `begin` to `end` - 1.
+ * Here and below, a loop that all lanes leave together tests a ballot. That tells the compiler so,
+ * and it then guards no shuffle against divergence. */
 FUNCTION state fold_batch(const reduce_params *params, tile_reader *reader, share own, extent begin,
                           extent end) {
     const extent from = clamped(begin, own.begin.element, own.end.element);
@@ -71,7 +54,7 @@ FUNCTION state fold_batch(const reduce_params *params, tile_reader *reader, shar
             return folded;
         element_line lines[UNROLL] = {{{0}}};
         load_next_tile(params, reader, lines);
-        prefetch_next_tile(params, reader, TILE);
+        prefetch_tile(params, reader, TILE);
         const warp_mask covering = warp_ballot(from <= reader->next && reader->next + TILE <= to);
         if (covering) {
             const unsigned owner = warp_lowest_lane(covering);
@@ -112,9 +95,6 @@ FUNCTION void fold_share(const reduce_params *params, share own, element_bits *s
 
     do {
         row_ends ends = load_row_ends(params, own, first_row);
-        prefetch(offset_address(
-            params,
-            clamped(first_row + ROWS_AHEAD + ((extent)lane + 1) * BATCHES_AHEAD, 0, own.end.row)));
         const extent last_row = clamped(first_row + ROWS_AHEAD - 1, 0, own.end.row);
         ROLLED_LOOP
         do {
@@ -130,53 +110,6 @@ FUNCTION void fold_share(const reduce_params *params, share own, element_bits *s
             first_row += WARP_LANES;
         } while (warp_ballot(first_row <= last_row));
     } while (warp_ballot(first_row <= own.end.row));
-}
-
-/* Lane 0 gets the summary of the first `lanes`, a power of two. The whole warp calls. */
-FUNCTION summary join_lanes(const reduce_params *params, summary own, unsigned lanes) {
-    ROLLED_LOOP
-    for (unsigned distance = 1; distance < lanes; distance *= 2) {
-        const summary after = warp_shuffle_down(own, distance);
-        if (warp_lane_index() < lanes && (warp_lane_index() & (2 * distance - 1)) == 0)
-            own = append(params, own, after);
-    }
-    return own;
-}
-
-/* Thread 0 gets the summary of a table with one for each warp. The whole block calls. */
-FUNCTION summary join_warps(const reduce_params *params, const summary *table) {
-    warp_barrier();
-    if (warp_thread_index() >= WARP_LANES)
-        return empty_summary();
-    return join_lanes(params, warp_load_shared(table + warp_thread_index() % WARPS), WARPS);
-}
-
-/* The same for the summaries of all blocks. */
-FUNCTION summary join_blocks(const reduce_params *params, summary *table) {
-    const unsigned blocks = warp_grid_blocks(), each = (blocks + BLOCK - 1) / BLOCK;
-    const unsigned first = warp_thread_index() * each;
-    summary own = empty_summary();
-    ROLLED_LOOP
-    for (unsigned at = first; at < first + each && at < blocks; at++)
-        own = append(params, own, warp_load((const summary *)params->partials + at));
-    own = join_lanes(params, own, WARP_LANES);
-    if (warp_lane_index() == 0)
-        warp_store_shared(table + warp_thread_index() / WARP_LANES, own);
-    return join_warps(params, table);
-}
-
-/* Leaves thread 0's summary for the last block, and tells every thread whether this is it. */
-FUNCTION bool hand_over(const reduce_params *params, summary own) {
-    WARP_SHARED(unsigned, is_last, 1);
-    if (warp_thread_index() == 0) {
-        warp_store((summary *)params->partials + warp_block_index(), own);
-        const bool last = warp_atomic_arrive(params->arrivals) == warp_grid_blocks() - 1;
-        if (last)
-            warp_store(params->arrivals, 0u);
-        warp_store_shared(is_last, (unsigned)last);
-    }
-    warp_barrier();
-    return warp_load_shared(is_last);
 }
 
 WARP_KERNEL(segments, BLOCK, reduce_params, params) {

@@ -1,5 +1,5 @@
-/* A warp's tiles: loading them, staging them in shared memory, and folding any stretch of a
- * staged one. A tile is a chunk of CHUNK elements for each lane. */
+/* A warp's tiles: loading them, and staging them in shared memory or folding them whole.
+ * A tile is a chunk of CHUNK elements for each lane. */
 
 enum {
     CHUNK = UNROLL * LINE,
@@ -9,8 +9,19 @@ enum {
     /* A gap after each row of banks spreads chunks, and rows of even length, over the banks. */
     BANK_ROW = BANK_ROW_BYTES / ELEMENT_BYTES,
     GAP = LINE * ELEMENT_BYTES < 4 ? 4 / ELEMENT_BYTES : LINE,
-    STAGED_LINES = (TILE + TILE / BANK_ROW * GAP) / LINE
+    STAGED_LINES = (TILE + TILE / BANK_ROW * GAP) / LINE,
+    PREFETCH_PITCH =
+        CHUNK * ELEMENT_BYTES < PREFETCHED_BYTES ? CHUNK : PREFETCHED_BYTES / ELEMENT_BYTES
 };
+
+/* Asks for memory to be brought to the last-level cache. Loading ahead into registers would gain
+ * nothing: ptxas waits for a load that is pending round a loop at that loop's first branch. */
+FUNCTION void prefetch(const void *address) {
+#if PREFETCHES_TILES && defined(__CUDACC__) && !defined(__HIP__)
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#endif
+    (void)address;
+}
 
 /* The tile before the one that starts at `next` is staged. */
 typedef struct tile_reader {
@@ -45,15 +56,11 @@ FUNCTION void load_next_tile(const reduce_params *params, const tile_reader *rea
             line_at(params, reader, (warp_lane_index() + i * WARP_LANES) * LINE));
 }
 
-FUNCTION void prefetch_next_tile(const reduce_params *params, const tile_reader *reader,
-                                 unsigned skip) {
-    const int pieces = LINE == 1 || !HAS_LINES
-                           ? 0
-                           : (CHUNK * ELEMENT_BYTES + PREFETCHED_BYTES - 1) / PREFETCHED_BYTES;
+FUNCTION void prefetch_tile(const reduce_params *params, const tile_reader *reader,
+                            unsigned after_next) {
     UNROLLED
-    for (int i = 0; i < pieces; i++)
-        prefetch(line_at(params, reader,
-                         skip + (warp_lane_index() + i * WARP_LANES) * (CHUNK / pieces)));
+    for (unsigned at = 0; LINE > 1 && HAS_LINES && at < TILE; at += WARP_LANES * PREFETCH_PITCH)
+        prefetch(line_at(params, reader, after_next + at + warp_lane_index() * PREFETCH_PITCH));
 }
 
 FUNCTION tile_reader start_reading(const reduce_params *params, share own, element_bits *staged) {
@@ -62,7 +69,7 @@ FUNCTION tile_reader start_reading(const reduce_params *params, share own, eleme
         clamped(own.end.element - 1, LINE - 1, (extent)params->reduced_count - LINE);
     const tile_reader reader = {first - misalignment(params, first, TILE_GRANULE),
                                 (count_type)(last - misalignment(params, last, LINE)), staged};
-    prefetch_next_tile(params, &reader, 0);
+    prefetch_tile(params, &reader, 0);
     return reader;
 }
 
@@ -112,93 +119,6 @@ FUNCTION state fold_whole_tiles(const reduce_params *params, tile_reader *reader
         cascade_carry(levels, 1, ++steps);
         reader->next += TILE;
         load_next_tile(params, reader, lines);
-        if (PREFETCH >= 4)
-            prefetch_next_tile(params, reader, TILE);
     } while (warp_ballot(reader->next + TILE <= end));
     return butterfly(cascade_total(levels, 1), WARP_LANES);
-}
-
-/* Absorbs `count` staged elements, a power of two that `start` is aligned to. */
-FUNCTION state absorb_staged(state folded, const element_bits *start, int count, extent position) {
-    element_bits elements[CHUNK];
-#define READ_IF_PIECES_OF(width)                                               \
-    if ((count < LINE ? count : LINE) == (width)) {                            \
-        typedef WARP_LINE(element_bits, width) piece;                          \
-        UNROLLED                                                               \
-        for (int j = 0; j < count; j += (width)) {                             \
-            const piece loaded = warp_load_shared((const piece *)(start + j)); \
-            WARP_COPY(elements + j, &loaded, sizeof loaded);                   \
-        }                                                                      \
-    }
-    READ_IF_PIECES_OF(1)
-    READ_IF_PIECES_OF(2)
-    READ_IF_PIECES_OF(4)
-    READ_IF_PIECES_OF(8)
-    READ_IF_PIECES_OF(16)
-#undef READ_IF_PIECES_OF
-    return absorb(folded, spaced_tile(elements, count, (index_lanes)position, 1));
-}
-
-/* Absorbs `count` elements inside one chunk, from `at` on, in a piece for each bit of `count`.
- * The pieces are aligned: `growing` ones end on a boundary, and the others start on one. */
-FUNCTION state absorb_pieces(state folded, element_bits *staged, int at, int count, bool growing,
-                             extent origin) {
-    const element_bits *next = staged_at(staged, (unsigned)at);
-    extent position = origin + at;
-    UNROLLED
-    for (int bit = 0; bit < CHUNK_BITS; bit++) {
-        const int size = growing ? 1 << bit : CHUNK / 2 >> bit;
-        if (count & size) {
-            folded = absorb_staged(folded, next, size, position);
-            next += size;
-            position += size;
-        }
-    }
-    return folded;
-}
-
-/* The first lane whose row ends after `at`. Rows end in lane order. */
-FUNCTION unsigned owner_of(int at, int own_end) {
-    unsigned owner = 0;
-    UNROLLED
-    for (unsigned distance = WARP_LANES / 2; distance > 0; distance /= 2)
-        if (warp_shuffle(own_end, owner + distance - 1) <= at)
-            owner += distance;
-    return owner;
-}
-
-/* Gives each lane the total of chunks `first` to `end` - 1. Every lane folds one chunk, and a scan
- * joins those of one row, so the time does not depend on whose they are. */
-FUNCTION state fold_chunks(element_bits *staged, int first, int end, extent origin) {
-    const int chunk = (int)warp_lane_index();
-    const unsigned owner = owner_of(chunk, end);
-    const int chunks_left = warp_shuffle(end, owner) - chunk;
-    const extent position = (ORDERED ? warp_shuffle(origin, owner) : 0) + chunk * CHUNK;
-    state folded = absorb_staged(identity(), staged_at(staged, chunk * CHUNK), CHUNK, position);
-    for (int distance = 1; warp_ballot(end - first > distance); distance *= 2) {
-        const state later = warp_shuffle_down(folded, distance);
-        if (distance < chunks_left)
-            folded = merge(folded, later);
-    }
-    return warp_shuffle(folded, first);
-}
-
-/* Each lane absorbs the staged elements from `begin` to `end` - 1 of its own row, in which the
- * tile starts at position `origin`. The whole warp calls. */
-FUNCTION state fold_staged(state folded, element_bits *staged, int begin, int end, extent origin) {
-    /* The stretch is cut at its most aligned point, or around its whole chunks. */
-    const unsigned alignment = 1u << warp_highest_lane((unsigned)((begin - 1) ^ end) | 1);
-    const int low_bits = (int)(alignment < CHUNK ? alignment : (unsigned)CHUNK) - 1;
-    const int head = -begin & low_bits, tail = end & low_bits;
-    folded = absorb_pieces(folded, staged, begin, head, true, origin);
-    folded = absorb_pieces(folded, staged, end - tail, tail, false, origin);
-
-    const bool has_chunks = begin + head < end - tail;
-    if (warp_ballot(has_chunks)) {
-        const state chunks = fold_chunks(staged, (int)((unsigned)(begin + head) / CHUNK),
-                                         (int)((unsigned)end / CHUNK), origin);
-        if (has_chunks)
-            folded = merge(folded, chunks);
-    }
-    return folded;
 }

@@ -3,28 +3,7 @@
  * same time whatever the rows' lengths.
  *
  * Offsets are not trusted: whatever they hold, a share lies inside the input and the outputs. */
-#include "ragged.h"
-
-#if WIDE_COUNTS
-typedef long long extent; /* a number of rows or of elements */
-#else
-typedef int extent;
-#endif
-
-FUNCTION extent clamped(extent value, extent lowest, extent highest) {
-    value = value > lowest ? value : lowest;
-    return value < highest ? value : highest;
-}
-
-/* Offsets are little-endian, so a narrow extent is their first half. */
-FUNCTION const extent *offset_address(const reduce_params *params, extent row) {
-    return (const extent *)(params->offsets + row);
-}
-
-FUNCTION extent inside_input(const reduce_params *params, extent offset) {
-    const count_type length = (count_type)params->reduced_count;
-    return (extent)((count_type)offset < length ? (count_type)offset : length);
-}
+#include "segments/rows.h"
 
 /* The step at which a row begins. */
 FUNCTION long long step_of(extent row, extent offset) {
@@ -70,9 +49,9 @@ typedef struct share {
 
 /* Good offsets pass unchanged. Bad ones make no share run backwards, nor take another's time. */
 FUNCTION share share_between(const reduce_params *params, cut begin, cut end) {
-    end.row = clamped(end.row, begin.row, begin.row + (extent)params->segments.most_rows);
-    end.element =
-        clamped(end.element, begin.element, begin.element + (extent)params->segments.most_elements);
+    end.row = begin.row + clamped(end.row - begin.row, 0, (extent)params->segments.most_rows);
+    end.element = begin.element +
+                  clamped(end.element - begin.element, 0, (extent)params->segments.most_elements);
     const share own = {begin, end};
     return own;
 }
