@@ -40,9 +40,11 @@ static int64_t thread_turns(const job *work, int64_t line) {
     return work->shape.kept.count * tree_leaves(work->shape.reduced.count) / line;
 }
 
-/* A narrower line gives a small input more threads, and a short row a smaller tail. */
+/* A narrower line makes a smaller table, a smaller tail, and more threads for a small input. */
 static bool line_is_too_wide(const job *work, int64_t line) {
     int64_t length = work->shape.reduced.count, nodes = tree_leaves(length) / line;
+    if (runs_across(work) && line * work->state_bytes > TABLE_BYTES / DEFAULT_BLOCK)
+        return true;
     if (!runs_across(work) && length % (LEAF_ELEMENTS * line) && nodes < NODES_THAT_HIDE_A_TAIL)
         return true;
     bool just_fills_a_block =
@@ -55,9 +57,7 @@ static warp_status choose_line(const job *work, recipe *chosen) {
     int64_t widest = LINE_BYTES / work->element_bytes;
     int64_t line = fitting_line(
         work, work->shape.reduced.count < LEAF_ELEMENTS ? widest : smaller(widest, WIDEST_LINE));
-    while (line > 1 && (line_is_too_wide(work, line) ||
-                        node_outputs(work, &(recipe){.sizes.line = line}) * work->state_bytes >
-                            TABLE_BYTES / DEFAULT_BLOCK))
+    while (line > 1 && line_is_too_wide(work, line))
         line /= 2;
     line = asked_or(work->asked.line, line);
     if (fitting_line(work, smaller(line, widest)) < line)
@@ -67,13 +67,17 @@ static warp_status choose_line(const job *work, recipe *chosen) {
     return WARP_OK;
 }
 
+/* For each thread and table, where all threads take `all_turns` together. */
+static int64_t choose_turns(const job *work, int64_t all_turns, int64_t turn_bytes) {
+    int64_t turns = smaller(all_turns / DEFAULT_BLOCK / TURN_WAVES / work->hardware->processors,
+                            TABLE_BYTES / DEFAULT_BLOCK / turn_bytes);
+    return asked_or(work->asked.unroll, power_of_two_below(smaller(turns, MOST_TURNS)));
+}
+
 static warp_status choose_table(const job *work, recipe *chosen) {
     constants *sizes = &chosen->sizes;
     int64_t turn_bytes = node_outputs(work, chosen) * work->state_capacity_bytes;
-    int64_t blocks = thread_turns(work, sizes->line) / DEFAULT_BLOCK;
-    int64_t turns = smaller(blocks / TURN_WAVES / work->hardware->processors,
-                            TABLE_BYTES / DEFAULT_BLOCK / turn_bytes);
-    sizes->unroll = asked_or(work->asked.unroll, power_of_two_below(smaller(turns, MOST_TURNS)));
+    sizes->unroll = choose_turns(work, thread_turns(work, sizes->line), turn_bytes);
     /* A quarter more holds the table's gaps, and a flag. */
     int64_t thread_bytes = sizes->unroll * turn_bytes;
     return gpu_choose_block(work, DEFAULT_BLOCK, thread_bytes + divide_up(thread_bytes, 4), chosen);
@@ -102,15 +106,8 @@ static tree_params shape_of_tile(const job *work, const recipe *chosen) {
                          .fan_in = divisor_of(TABLE_RADIX * power_of_two_below(cells / threads))};
 }
 
-static bool stages_short_rows(const recipe *chosen) {
-    return chosen->walk == short_rows_strategy.info.name;
-}
-
-static void arrange(const job *work, const recipe *chosen, const layout *shape, schedule *planned) {
-    if (stages_short_rows(chosen)) {
-        short_rows_strategy.arrange(work, chosen, shape, planned);
-        return;
-    }
+static void arrange_tiles(const job *work, const recipe *chosen, const layout *shape,
+                          schedule *planned) {
     reduce_params *params = &planned->params[0];
     tree_params *tree = &params->tree;
     *tree = shape_of_tile(work, chosen);
@@ -141,10 +138,7 @@ static bool choose_short_rows(const job *work, recipe *chosen) {
     return true;
 }
 
-static warp_status choose(const job *work, recipe *chosen) {
-    WARP_TRY(tree_accept(work, chosen));
-    if (choose_short_rows(work, chosen))
-        return WARP_OK;
+static warp_status choose_tiles(const job *work, recipe *chosen) {
     const layout *shape = &work->shape;
     constants *sizes = &chosen->sizes;
     WARP_TRY(choose_line(work, chosen));
@@ -166,10 +160,46 @@ static warp_status choose(const job *work, recipe *chosen) {
     return WARP_OK;
 }
 
+static warp_status choose_ragged(const job *work, recipe *chosen) {
+    constants *sizes = &chosen->sizes;
+    if (work->asked.line > 1 || work->asked.group)
+        return decline("takes only block and unroll for ragged rows");
+    tree_choose_ragged(chosen);
+    recipe_define(chosen, "ACROSS", false);
+    /* A window has two slots for each turn, each with four bytes beside its state. */
+    int64_t turn_bytes = 2 * (work->state_capacity_bytes + 4);
+    sizes->line = 1;
+    sizes->unroll = choose_turns(work, tree_ragged_slots(work), turn_bytes);
+    return gpu_choose_block(work, DEFAULT_BLOCK, sizes->unroll * turn_bytes, chosen);
+}
+
+static void arrange_ragged(const job *work, const recipe *chosen, schedule *planned) {
+    int64_t block = chosen->sizes.block;
+    tree_arrange_ragged(work, block * chosen->sizes.unroll, 1, planned);
+    planned->launches[0] = gpu_launch(work, planned->params[0].item_count, block, 1);
+    planned->launches[1] = planned->launches[0];
+}
+
+static warp_status choose(const job *work, recipe *chosen) {
+    WARP_TRY(tree_accept(work, chosen));
+    if (work->problem.segmented)
+        return choose_ragged(work, chosen);
+    return choose_short_rows(work, chosen) ? WARP_OK : choose_tiles(work, chosen);
+}
+
+static void arrange(const job *work, const recipe *chosen, const layout *shape, schedule *planned) {
+    if (work->problem.segmented)
+        arrange_ragged(work, chosen, planned);
+    else if (chosen->walk == short_rows_strategy.info.name)
+        short_rows_strategy.arrange(work, chosen, shape, planned);
+    else
+        arrange_tiles(work, chosen, shape, planned);
+}
+
 const strategy tree_strategy = {
     .info = {"tree", "one fixed order, for the same bits on every backend", true},
     .offers = {.block = 1, .line = 1, .unroll = 1, .group = 1},
-    .meets = DEMAND_FIXED_ORDER,
+    .meets = DEMAND_FIXED_ORDER | DEMAND_SEGMENTS,
     .choose = choose,
     .arrange = arrange,
 };

@@ -1,5 +1,6 @@
 /* The block step of the fixed order: a table in shared memory, with a column of nodes for each
  * output of a tile, is joined into its first row. No step depends on the warp's width. */
+#include "gpu/arrival.h"
 #include "tree/order.h"
 
 enum {
@@ -63,25 +64,6 @@ FUNCTION void join_partials(node_table table, const state *partials, unsigned ro
                           join_nodes(nodes, TABLE_RADIX, rows - first));
     }
     join_table(table, joined);
-}
-
-FUNCTION count_type fewer(count_type a, count_type b) {
-    return a < b ? a : b;
-}
-
-/* Whether this block is the last of `count` to get here, and so sees the stores of all. It then
- * leaves the counter at zero for the next execution. */
-FUNCTION bool block_arrives_last(unsigned *counter, count_type count) {
-    WARP_SHARED(unsigned, is_last, 1);
-    warp_barrier();
-    if (warp_thread_index() == 0) {
-        bool last = warp_atomic_arrive(counter) == count - 1;
-        if (last)
-            warp_store(counter, 0u);
-        warp_store_shared(is_last, (unsigned)last);
-    }
-    warp_barrier();
-    return warp_load_shared(is_last);
 }
 
 /* The table's first row is part `part` of `parts`. The last block of every `fan_in` parts joins

@@ -19,6 +19,10 @@ typedef struct leaf {
     int count;
 } leaf;
 
+FUNCTION count_type fewer(count_type a, count_type b) {
+    return a < b ? a : b;
+}
+
 /* An empty row has one empty leaf. */
 FUNCTION count_type leaves_of(count_type length) {
     return length ? (length - 1) / LEAF_ELEMENTS + 1 : 1;
@@ -32,8 +36,7 @@ FUNCTION leaf leaf_in_panel(count_type number, count_type width) {
 
 /* For a number below length / 16. The highest bit in which the two differ is the panel's width. */
 FUNCTION leaf whole_leaf(count_type length, count_type number) {
-    count_type bits = number ^ length / LEAF_ELEMENTS;
-    bits = bits < PANEL_LEAVES ? bits : (count_type)PANEL_LEAVES;
+    count_type bits = fewer(number ^ length / LEAF_ELEMENTS, PANEL_LEAVES);
     bits |= bits >> 1;
     bits |= bits >> 2;
     bits |= bits >> 4;
