@@ -35,7 +35,8 @@ typedef struct top_level {
 static warp_status read_top_level(reader *config, case_overrides options, top_level *top) {
     *top = (top_level){0};
     if (json_member(config->root, "format") && json_member(config->root, "results"))
-        return refuse(config, config->root, "this is a result file, for compare or report, not a config");
+        return refuse(config, config->root,
+                      "this is a result file, for compare or report, not a config");
     const cJSON *schema = json_member(config->root, "$schema");
     if (schema)
         WARP_TRY(read_text(config, schema, &(const char *){NULL}));
@@ -73,12 +74,13 @@ static warp_status check_size(const char *path, const char *text, case_overrides
     json_stream objects;
     top_level top;
     size_t cases = 0, entries = 0;
-    if (reader_open(&config, path, text, &objects) == WARP_OK && objects.at != objects.end &&
-        read_top_level(&config, options, &top) == WARP_OK)
-        for (size_t more;
-             cases <= CONFIG_MAX_CASES && (more = count_next_entry(&config, &top, &objects));
-             entries++)
-            cases += more;
+    bool more = reader_open(&config, path, text, &objects) == WARP_OK &&
+                objects.at != objects.end && read_top_level(&config, options, &top) == WARP_OK;
+    for (; more; entries++) {
+        size_t added = count_next_entry(&config, &top, &objects);
+        cases += added;
+        more = added && cases <= CONFIG_MAX_CASES;
+    }
     reader_close(&config);
     return cases <= CONFIG_MAX_CASES ? WARP_OK
                                      : warp_fail(WARP_INVALID_ARGUMENT, "%s: cases[%zu]: %s", path,

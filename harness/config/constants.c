@@ -26,10 +26,11 @@ static bool is_known(const char *name) {
 static warp_status read_constant(const reader *config, const char *name, const cJSON *item,
                                  reduce_constant *constant) {
     number value;
+    *constant = (reduce_constant){.name = name};
     if (read_whole_number(config, item, INT64_MIN, INT64_MAX, &value) != WARP_OK)
         return warp_fail(WARP_INVALID_VALUE, "%s (%s)", warp_error_message(),
                          warp_status_name(WARP_INVALID_VALUE));
-    *constant = (reduce_constant){name, (int64_t)value};
+    constant->value = (int64_t)value;
     return WARP_OK;
 }
 

@@ -53,7 +53,7 @@ result_places results_places(const result_set *set) {
             continue;
         labels_add(&places, row->place);
         labels_add(&backends_that_ran, row->backend);
-        replicas[labels_add(&kinds, row->kind)]++;
+        replicas[labels_add(&kinds, row->kind)] += *row->replica != '\0';
     }
     result_places seen = {.needed = places.count > backends_that_ran.count ? ORIGIN_PLACE
                                     : backends.count > 1                   ? ORIGIN_BACKEND
