@@ -277,7 +277,7 @@ static void positions_pass_32_bits(void **state) {
     ((uint8_t *)input)[offsets[0] + expected[0]] = ((uint8_t *)input)[length - 1] = 200;
     /* The cpu can use an emulator's memory, and has no such allocations of its own. */
     warp_device *const devices[] = {open_device(WARP_CPU), emulator};
-    for (size_t i = 0; i < COUNT_OF(devices); i++) {
+    for (int i = 0; i < 2; i++) {
         reduce_plan *plan = make_plan(devices[i], ragged(REDUCE_ARGMAX, WARP_U8, length, 3),
                                       (reduce_options){.constants = &parts, .constant_count = 1});
         memset(output, POISON, sizeof expected);

@@ -1,8 +1,8 @@
 /* segments: each warp walks an equal share of the rows and elements, a tile at a time and with a
- * row in each lane. The last block to finish joins the rows that cross blocks. Needs: a tile of
- * shared memory for each warp; a summary of scratch for each block, and a counter. Order: fixed by
- * the plan and the offsets, so runs repeat bit for bit. Loses: to the plain strategies on rows of
- * one length, by the search and the offsets' traffic. */
+ * row in each lane. The last block to finish joins the rows that cross blocks.
+ * Needs: a tile of shared memory for each warp; a summary of scratch for each block, and a counter.
+ * Order: fixed by the plan and the offsets, so runs repeat bit for bit.
+ * Loses: to the plain strategies on rows of one length, by the search and the offsets' traffic. */
 #include "gpu/block.h"
 #include "segments/path.h"
 

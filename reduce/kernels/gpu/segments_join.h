@@ -1,4 +1,5 @@
 /* Joining the summaries of warps, and then of blocks, in a tree that keeps their order. */
+#include "gpu/arrival.h"
 #include "gpu/segments_store.h"
 
 #include "segments/summary.h"
@@ -40,14 +41,7 @@ FUNCTION summary join_blocks(const reduce_params *params, summary *table) {
 
 /* Leaves thread 0's summary for the last block, and tells every thread whether this is it. */
 FUNCTION bool hand_over(const reduce_params *params, summary own) {
-    WARP_SHARED(unsigned, is_last, 1);
-    if (warp_thread_index() == 0) {
+    if (warp_thread_index() == 0)
         warp_store((summary *)params->partials + warp_block_index(), own);
-        const bool last = warp_atomic_arrive(params->arrivals) == warp_grid_blocks() - 1;
-        if (last)
-            warp_store(params->arrivals, 0u);
-        warp_store_shared(is_last, (unsigned)last);
-    }
-    warp_barrier();
-    return warp_load_shared(is_last);
+    return block_arrives_last(params->arrivals, warp_grid_blocks());
 }
