@@ -9,27 +9,27 @@ typedef struct subject {
     warp_status (*execute)(void *context, const void *input, void *const *outputs,
                            warp_stream stream);
     void *context;
-    bool repeatable;
+    /* Optional: takes the place of warp_stream_wait after each call. `execute` itself must not wait
+     * for a foreign subject, since the check queues work of its own right behind the call. */
+    warp_status (*wait)(void *context, warp_stream stream);
     int64_t extra_chain;
+    bool repeatable;
     /* For peers, which promise less: leaves out the probes with NaN, infinities, signed zeros and
      * extreme ranges, and takes any NaN for the one bit pattern. */
     bool ordinary_values_only;
     /* A user's kernel: work left on another stream, or a remembered answer, must fail. */
     bool foreign;
-    /* Optional: takes the place of warp_stream_wait after each call. `execute` itself must not wait
-     * for a foreign subject, since the check queues work of its own right behind the call. */
-    warp_status (*wait)(void *context, warp_stream stream);
 } subject;
 
 typedef struct verdict {
     bool passed;
+    unsigned runs;     /* how often the check has executed the subject */
     char reason[2048]; /* on failure: the data set, the first wrong index and both values */
     /* The rest describes the case's own data. */
     uint64_t input_hash, output_hash;
     double error, bound, error_ulps;                 /* of the output that uses most of its bound */
     int64_t nonfinite_inputs, first_nonfinite_input; /* -1 if none */
     int64_t nonfinite_outputs, first_nonfinite_output;
-    unsigned runs; /* how often the check has executed the subject */
 } verdict;
 
 /* One problem's guarded buffers on one device, shared by all its subjects. */

@@ -20,7 +20,8 @@ oracle oracle_create(const bench_case *bench, size_t budget_bytes) {
     }
     size_t row_bytes = (size_t)answers.row_width * sizeof(summary);
     size_t rows = (size_t)answers.matrix.rows.count;
-    if (!answers.matrix.cuts && (rows <= budget_bytes / row_bytes || rows <= TILE_MAX_ROWS))
+    if (!answers.matrix.cuts &&
+        ((double)rows * (double)row_bytes <= (double)budget_bytes || rows <= TILE_MAX_ROWS))
         answers.kept = allocate(rows + (size_t)answers.matrix.tile_rows, row_bytes);
     return answers;
 }

@@ -49,7 +49,7 @@ static void draw_offsets(const drawing *draw, int64_t *offsets) {
     int64_t least = greater(draw->how.fewest_elements, elements >= filled);
     uint64_t spare = (uint64_t)(elements - least * filled), weights = 0;
     int64_t reserved = offsets[0] = draw->begin;
-    for (int64_t row = 1; row <= draw->rows; row++) {
+    for (int64_t row = 1; total > 0 && row <= draw->rows; row++) {
         reserved += offsets[row] ? least : 0;
         weights += (uint64_t)offsets[row];
         offsets[row] = reserved + (int64_t)((__uint128_t)spare * weights / (uint64_t)total);

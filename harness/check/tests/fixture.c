@@ -45,7 +45,8 @@ static warp_status execute_plan(void *context, const void *input, void *const *o
 verdict check_plan(warp_device *device, const bench_case *bench, reduce_plan *plan) {
     const reduce_plan_info *info = reduce_plan_describe(plan);
     bound_plan bound = {.plan = plan};
-    subject tested = {execute_plan, &bound, info->repeatable, .extra_chain = info->extra_chain};
+    subject tested = {execute_plan, &bound, .repeatable = info->repeatable,
+                      .extra_chain = info->extra_chain};
     return check_with_offsets(device, bench, tested, &bound.offsets);
 }
 
