@@ -100,6 +100,8 @@ static warp_status add_file(result_set *set, char *text, size_t bytes, const cha
 
 static warp_status finish(result_set *set, warp_status status) {
     set->document = set->owned;
+    if (!set->rows) /* loops add the count to it */
+        set->rows = allocate(0, sizeof *set->rows);
     (status == WARP_OK ? results_give_ids : results_free)(set);
     return status;
 }
