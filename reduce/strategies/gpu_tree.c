@@ -6,6 +6,8 @@
 enum {
     WIDEST_LINE = 4,            /* elements; each has a state of its own in registers */
     NODES_THAT_HIDE_A_TAIL = 8, /* a row's last node may need a load for each element */
+    HEAVY_STATE_BYTES = 20, /* as var's; 16 whole lines beside it leave room for too few blocks */
+    HEAVY_LINE_BYTES = 8,
     MOST_TURNS = 4,
     TURN_WAVES = 16, /* blocks for each multiprocessor, before any takes another turn */
     TABLE_BYTES = 24 * 1024,
@@ -40,9 +42,11 @@ static int64_t thread_turns(const job *work, int64_t line) {
     return work->shape.kept.count * tree_leaves(work->shape.reduced.count) / line;
 }
 
-/* A narrower line makes a smaller table, a smaller tail, and more threads for a small input. */
+/* A narrower line takes fewer registers, a smaller table and tail, and more threads. */
 static bool line_is_too_wide(const job *work, int64_t line) {
     int64_t length = work->shape.reduced.count, nodes = tree_leaves(length) / line;
+    if (work->state_bytes >= HEAVY_STATE_BYTES && line * work->element_bytes > HEAVY_LINE_BYTES)
+        return true;
     if (runs_across(work) && line * work->state_bytes > TABLE_BYTES / DEFAULT_BLOCK)
         return true;
     if (!runs_across(work) && length % (LEAF_ELEMENTS * line) && nodes < NODES_THAT_HIDE_A_TAIL)

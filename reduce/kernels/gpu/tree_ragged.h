@@ -37,6 +37,11 @@ FUNCTION slot_use fill_slot(const reduce_params *params, share_rows rows, count_
     return use;
 }
 
+/* Whether a slot takes in the one `span` after it. Only bad offsets fail the second test. */
+FUNCTION bool joins_at(const slot_use *use, unsigned span) {
+    return warp_load_shared(use).leaves > span && warp_load_shared(use + span).leaves - 1u < span;
+}
+
 FUNCTION void deliver_part(const reduce_params *params, count_type number, count_type share,
                            state total) {
     const ragged_row row = ragged_row_at(params, number);
@@ -59,7 +64,7 @@ WARP_KERNEL(fold_shares, BLOCK, reduce_params, params) {
         for (unsigned span = 1; span < SHARE_SLOTS; span *= 2) {
             warp_barrier();
             for (unsigned at = thread; at < WINDOW_SLOTS; at += BLOCK)
-                if (warp_load_shared(uses + at).leaves > span)
+                if (joins_at(uses + at, span))
                     warp_store_shared(nodes + at, merge(warp_load_shared(nodes + at),
                                                         warp_load_shared(nodes + at + span)));
         }

@@ -30,40 +30,38 @@ FUNCTION state *table_at(node_table table, count_type row, count_type column) {
          (row = divide(cell_, (table).across).quotient) < (rows); cell_ += BLOCK) \
         if ((column = cell_ - row * (count_type)(table).across.value) < (table).width)
 
+/* Joins each TABLE_RADIX of `rows` rows, and gives how many are left. They lie `span` apart in the
+ * table, or else in `partials`. */
+FUNCTION unsigned join_rows(node_table table, unsigned rows, bool in_table, unsigned span,
+                            const state *partials) {
+    const unsigned joined = (rows + TABLE_RADIX - 1) / TABLE_RADIX;
+    FOR_TABLE_CELLS(row, column, table, joined) {
+        state nodes[TABLE_RADIX];
+        UNROLLED
+        for (int i = 0; i < TABLE_RADIX; i++) {
+            /* A node that was left unset would hold its registers throughout the kernel. */
+            const count_type from = fewer(row * TABLE_RADIX + i, rows - 1);
+            nodes[i] = in_table ? warp_load_shared(table_at(table, from * span, column))
+                                : warp_load(partials + from * table.across.value + column);
+        }
+        warp_store_shared(table_at(table, in_table ? row * TABLE_RADIX * span : row, column),
+                          join_nodes(nodes, TABLE_RADIX, rows - row * TABLE_RADIX));
+    }
+    return joined;
+}
+
 /* The whole block calls, once it has written `rows` rows, and may read the first on return. */
 FUNCTION void join_table(node_table table, unsigned rows) {
     warp_barrier();
     for (unsigned span = 1; rows > 1; span *= TABLE_RADIX) {
-        unsigned joined = (rows + TABLE_RADIX - 1) / TABLE_RADIX;
-        FOR_TABLE_CELLS(row, column, table, joined) {
-            count_type first = row * TABLE_RADIX;
-            state nodes[TABLE_RADIX];
-            UNROLLED
-            for (int i = 0; i < TABLE_RADIX; i++)
-                if (first + i < rows)
-                    nodes[i] = warp_load_shared(table_at(table, (first + i) * span, column));
-            warp_store_shared(table_at(table, first * span, column),
-                              join_nodes(nodes, TABLE_RADIX, rows - first));
-        }
-        rows = joined;
+        rows = join_rows(table, rows, true, span, 0);
         warp_barrier();
     }
 }
 
 /* The same for rows of nodes in global memory: up to TABLE_RADIX times what the table holds. */
 FUNCTION void join_partials(node_table table, const state *partials, unsigned rows) {
-    unsigned joined = (rows + TABLE_RADIX - 1) / TABLE_RADIX;
-    FOR_TABLE_CELLS(row, column, table, joined) {
-        count_type first = row * TABLE_RADIX;
-        state nodes[TABLE_RADIX];
-        UNROLLED
-        for (int i = 0; i < TABLE_RADIX; i++)
-            if (first + i < rows)
-                nodes[i] = warp_load(partials + (first + i) * table.across.value + column);
-        warp_store_shared(table_at(table, row, column),
-                          join_nodes(nodes, TABLE_RADIX, rows - first));
-    }
-    join_table(table, joined);
+    join_table(table, join_rows(table, rows, false, 0, partials));
 }
 
 /* The table's first row is part `part` of `parts`. The last block of every `fan_in` parts joins
