@@ -53,7 +53,9 @@ warp_status entry_read(reader *config, const cJSON *object, entry *result) {
                       "must be an object, such as {\"op\": \"sum\", \"shape\": [1000]}");
     for (size_t i = KEY_END; object != config->root && i < COUNT_OF(key_names); i++)
         if (json_member(object, key_names[i]))
-            return refuse(config, object, "unknown key \"%s\" in a case; it belongs at the top level", key_names[i]);
+            return refuse(config, object,
+                          "unknown key \"%s\" in a case; it belongs at the top level",
+                          key_names[i]);
     WARP_TRY(check_members(config, object, key_names,
                            object == config->root ? COUNT_OF(key_names) : KEY_END));
     for (int key = 0; key < KEY_END; key++) {

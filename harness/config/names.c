@@ -105,8 +105,9 @@ warp_status read_dtype(reader *config, const cJSON *item, sweep *values) {
     const char *word;
     WARP_TRY(read_text(config, item, &word));
     if (spells(word, "float") || spells(word, "int") || spells(word, "long"))
-        return refuse(config, item, "C, NumPy and PyTorch disagree on the width of \"%.80s\"; did you mean %s?", word,
-                      spells(word, "float") ? "\"f32\" or \"f64\"" : "\"i32\" or \"i64\"");
+        return refuse(config, item,
+                      "C, NumPy and PyTorch disagree on the width of \"%.80s\"; did you mean %s?",
+                      word, spells(word, "float") ? "\"f32\" or \"f64\"" : "\"i32\" or \"i64\"");
     const char *names[COUNT_OF(spellings)];
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
         names[i] = spellings[i].name;
@@ -151,7 +152,8 @@ warp_status read_strategy(reader *config, const cJSON *item, sweep *values) {
     warp_status status = read_name(config, item, "strategy", names.items, names.count, &index);
     for (size_t i = 0; status != WARP_OK && cJSON_IsString(item) && i < COUNT_OF(PEER_NAMES); i++)
         if (spells(item->valuestring, PEER_NAMES[i]))
-            return refuse(config, item, "%s is a Python peer, which scripts/peers.py runs", PEER_NAMES[i]);
+            return refuse(config, item, "%s is a Python peer, which scripts/peers.py runs",
+                          PEER_NAMES[i]);
     WARP_TRY(status);
     sweep_add(values, item)->text = names.items[index];
     return WARP_OK;

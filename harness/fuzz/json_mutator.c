@@ -64,8 +64,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t bytes, size_t most_bytes, u
         text = json_print(root);
     }
     size_t new_bytes = text ? strlen(text) : 0;
-    if (text && new_bytes <= most_bytes)
-        memcpy(data, text, new_bytes);
+    if (text && new_bytes < most_bytes)
+        memcpy(data, text, new_bytes + 1);
     else
         new_bytes = LLVMFuzzerMutate(data, bytes, most_bytes);
     free(text);
