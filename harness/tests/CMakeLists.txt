@@ -7,5 +7,9 @@ add_test(NAME test_suite_traffic COMMAND test_suite_traffic ${PROJECT_SOURCE_DIR
 file(GLOB features CONFIGURE_DEPENDS features/test_*.c)
 foreach(source IN LISTS features)
   get_filename_component(name ${source} NAME_WE)
-  add_unit_test(${name} SOURCES ${source} LIBRARIES harness_check harness_config LABELS gpu)
+  add_unit_test(${name} SOURCES ${source} LIBRARIES check_fixture LABELS gpu)
 endforeach()
+
+add_executable(host_overhead host_overhead.c ../run/clock.c)
+target_link_libraries(host_overhead PRIVATE harness_support)
+set_target_properties(host_overhead PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -123,6 +123,23 @@ layout layout_with_leading(const layout *planned, int64_t leading_length) {
     return shape;
 }
 
+bool axes_vary(const axis_list *axes) {
+    bool varies = false;
+    for (int i = 0; i < axes->rank; i++)
+        varies |= axes->at[i].varies;
+    return varies;
+}
+
+static reach add_reach(reach so_far, const axis_list *axes) {
+    for (const axis *one = axes->at; one < axes->at + axes->rank; one++)
+        *(one->stride < 0 ? &so_far.lowest : &so_far.highest) += (one->length - 1) * one->stride;
+    return so_far;
+}
+
+reach layout_reach(const layout *shape) {
+    return add_reach(add_reach((reach){0}, &shape->kept), &shape->reduced);
+}
+
 bool layout_prefers_columns(const layout *shape) {
     return distance_of(innermost(&shape->kept)) < distance_of(innermost(&shape->reduced));
 }

@@ -35,6 +35,14 @@ static inline const axis *innermost(const axis_list *axes) {
     return &axes->at[axes->rank - 1];
 }
 
+bool axes_vary(const axis_list *axes);
+
+/* The lowest and highest element of an input that has any, counted from `input_offset`. */
+typedef struct reach {
+    int64_t lowest, highest;
+} reach;
+reach layout_reach(const layout *shape);
+
 /* Whether neighbouring outputs lie closer in memory than neighbouring reduced elements. */
 bool layout_prefers_columns(const layout *shape);
 /* Whether the input is [outputs, length], row-major with no gaps, and the length is fixed. */

@@ -4,11 +4,10 @@
 
 enum {
     PARAMS_OUTPUTS = 24,
-    MAX_TILE = 32,             /* elements that a lane absorbs at once */
-    CASCADE_RADIX = 16,        /* merges into a level before it carries into the next */
-    CASCADE_TOP = 64,          /* merges that the top level may take */
-    MAX_FOLDED_VECTORS = 64,   /* cpu: across a folded row */
-    PARTIALS_FOR_EACH_LANE = 4 /* with more, a second launch gives each output a block */
+    MAX_TILE = 32,          /* elements that a lane absorbs at once */
+    CASCADE_RADIX = 16,     /* merges into a level before it carries into the next */
+    CASCADE_TOP = 64,       /* merges that the top level may take */
+    MAX_FOLDED_VECTORS = 64 /* cpu: across a folded row */
 };
 
 /* n / value is n * magic >> shift, for n below 2^31. */
@@ -42,7 +41,8 @@ typedef struct reduce_params {
     divisor parts;        /* how many blocks share an item */
     int aligned;          /* whether every span or row starts on a line boundary */
 
-    /* GPU rows. A span is one run of the innermost reduced axis: whole lines, and edge elements. */
+    /* GPU rows. A span is one run of the innermost reduced axis: whole lines, and edge elements.
+     * GPU columns count the lines across the kept axes in the same fields. */
     divisor span_lines, span_edges;
     long long line_count, edge_count; /* of all the spans of a row */
 
@@ -54,6 +54,10 @@ typedef struct reduce_params {
     long long leftover_rows; /* unfolded rows after them */
     divisor tile_lines;      /* GPU: threads across a tile */
     long long partial_count; /* GPU: states that each output leaves for a second launch */
+    divisor merging_threads; /* GPU: for each output in that launch; part of a warp, or a block */
+    /* GPU: the offsets of lines that have input on both sides of them, for a line's width. */
+    long long inner_start;
+    unsigned long long inner_count;
 
     long long item_states;     /* cpu */
     long long workspace_pitch; /* cpu: states from one worker to the next */

@@ -62,9 +62,11 @@ void gpu_arrange_partials(const job *work, const recipe *chosen, int64_t for_eac
                           schedule *planned) {
     reduce_params *params = &planned->params[0];
     int64_t block = chosen->sizes.block, lanes = work->hardware->warp_lanes;
-    int64_t block_outputs = for_each_output > PARTIALS_FOR_EACH_LANE * lanes ? 1 : block / lanes;
+    int64_t threads = power_of_two_above(divide_up(for_each_output, PARTIALS_FOR_EACH_THREAD));
+    threads = threads > lanes ? block : threads;
+    params->merging_threads = divisor_of(threads);
     params->partial_count = for_each_output;
     planned->partial_bytes = params->output_count * for_each_output * work->state_capacity_bytes;
     planned->launches[1] =
-        gpu_launch(work, divide_up(params->output_count, block_outputs), block, 1);
+        gpu_launch(work, divide_up(params->output_count, block / threads), block, 1);
 }

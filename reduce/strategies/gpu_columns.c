@@ -1,44 +1,92 @@
 /* Plans kernels/gpu/columns.h, where `group` is the number of threads across a tile. */
 #include "gpu.h"
 
-enum { FOLDED_ROWS_THAT_PAY = 16 };
+enum { MOST_FOLDED_COLUMNS = 1 << 30 }; /* their numbers have 32 bits */
 
-/* Sets the line and the fold that lets every line start aligned. */
-static warp_status choose_line(const job *work, recipe *chosen) {
-    const layout *shape = &work->shape;
+/* The widest line, up to `line`, that every row is made of and starts on. */
+static int64_t fitting_line(const layout *shape, int64_t line) {
     const axis *across = innermost(&shape->kept);
+    return shared_factor(across->granule, layout_stride_alignment(shape, across, line));
+}
+
+static bool is_ragged(const layout *shape, const recipe *chosen) {
+    return chosen->fold == 1 && fitting_line(shape, chosen->sizes.line) < chosen->sizes.line;
+}
+
+/* How many rows to lay side by side, so that they make whole lines; 1 if that does not pay. */
+static int64_t choose_fold(const job *work, int64_t line) {
+    const layout *shape = &work->shape;
+    int64_t width = innermost(&shape->kept)->length, rows = shape->reduced.count;
+    int64_t fold = line / shared_factor(width, line);
+    if (fold == 1 || !layout_has_dense_columns(shape) ||
+        shape->kept.count > MOST_FOLDED_COLUMNS / fold)
+        return 1;
+    if (width * fold / line <= NARROW_FOLDED_LINES)
+        return rows >= FOLDED_ROWS_THAT_PAY * fold ? fold : 1;
+    fold *= line * work->element_bytes < SECTOR_BYTES ? 2 : 1; /* so that tiles share no sector */
+    return shape->kept.rank == 1 && width <= MAX_PARTIALS / fold &&
+                   rows >= WIDE_FOLDED_ROWS_THAT_PAY * fold
+               ? fold
+               : 1;
+}
+
+/* Sets the line and the fold. Rows that are neither whole lines nor folded are ragged. */
+static warp_status choose_line(const job *work, recipe *chosen) {
+    const axis *across = innermost(&work->shape.kept);
     int64_t line = smaller(LINE_BYTES / work->element_bytes,
                            power_of_two_below(COLUMN_LINE_STATE_BYTES / work->state_bytes));
     line = asked_or(work->asked.line, line);
-    int64_t fitting =
-        across->stride == 1
-            ? shared_factor(across->granule, layout_stride_alignment(shape, across, line))
-            : 1;
-    int64_t sector = larger(line, smaller(2 * line, SECTOR_BYTES / work->element_bytes));
-    int64_t fold = sector / fitting; /* to whole sectors, so that tiles share none */
-    chosen->fold = 1;
-    if (fitting < line && shape->kept.rank == 1 && layout_has_dense_columns(shape) &&
-        shape->kept.count <= MAX_PARTIALS / fold &&
-        shape->reduced.count >= FOLDED_ROWS_THAT_PAY * fold)
-        chosen->fold = fold;
-    else if (fitting < line && work->asked.line)
-        return decline("needs columns that are contiguous, and whole lines in every row");
-    else
-        line = fitting;
-    chosen->sizes.line = line;
+    chosen->fold = choose_fold(work, line);
+    int64_t widest = across->stride == 1 ? power_of_two_below(across->granule * chosen->fold) : 1;
+    if (work->asked.line > widest)
+        return decline("needs at least a line of contiguous columns");
+    chosen->sizes.line = smaller(line, widest);
     return WARP_OK;
 }
 
+static int64_t lines_in_row(const layout *shape, const recipe *chosen) {
+    return divide_up(innermost(&shape->kept)->length * chosen->fold, chosen->sizes.line);
+}
+
+/* A slab is the columns of one run of the innermost kept axis. */
+static int64_t slab_count(const layout *shape) {
+    return shape->kept.count / innermost(&shape->kept)->length;
+}
+
 static int64_t lines_across(const layout *shape, const recipe *chosen) {
-    return shape->kept.count * chosen->fold / chosen->sizes.line;
+    return slab_count(shape) * lines_in_row(shape, chosen);
+}
+
+/* Where slabs are narrow, a tile of several would scatter each load of a warp. */
+static bool takes_slabs_singly(const job *work, const recipe *chosen) {
+    int64_t row_bytes = innermost(&work->shape.kept)->length * work->element_bytes;
+    if (chosen->fold > 1)
+        return lines_in_row(&work->shape, chosen) <= NARROW_FOLDED_LINES;
+    return layout_has_dense_columns(&work->shape) && row_bytes < NARROW_ROW_BYTES &&
+           work->shape.reduced.count >= LEAST_SLAB_BYTES / row_bytes;
+}
+
+static int64_t wanted_block(const job *work, const recipe *chosen, int64_t rows) {
+    const constants *sizes = &chosen->sizes;
+    int64_t block = power_of_two_below(COLUMN_TABLE_BYTES / (sizes->line * work->state_bytes));
+    block = smaller(block, DEFAULT_BLOCK);
+    if (!takes_slabs_singly(work, chosen))
+        return block;
+    int64_t lines = lines_in_row(&work->shape, chosen);
+    int64_t threads = lines * smaller(rows / sizes->unroll, block * SLAB_ROUNDS);
+    /* With slabs to spare, fewer threads on each have less to merge. */
+    if (slab_count(&work->shape) > gpu_resident_threads(work) / block)
+        threads /= SLAB_ROUNDS;
+    return clamp(power_of_two_below(threads), smaller(power_of_two_above(lines), block), block);
 }
 
 /* The widest tile that still gives the device enough threads. */
 static int64_t threads_across(const job *work, const recipe *chosen, int64_t rows) {
     const constants *sizes = &chosen->sizes;
     int64_t lines = lines_across(&work->shape, chosen);
-    if (chosen->fold > 1 && lines <= sizes->block)
-        return lines;
+    int64_t row_lines = lines_in_row(&work->shape, chosen);
+    if (row_lines <= sizes->block && (chosen->fold > 1 || takes_slabs_singly(work, chosen)))
+        return row_lines;
     int64_t narrowest =
         smaller(SEGMENT_BYTES / (sizes->line * work->element_bytes), work->hardware->warp_lanes);
     int64_t across = sizes->block;
@@ -47,13 +95,29 @@ static int64_t threads_across(const job *work, const recipe *chosen, int64_t row
          depth *= 2)
         across /= 2;
     /* A tile that ended inside a narrow row would share its sectors with the next. */
-    int64_t row_lines = innermost(&work->shape.kept)->length * chosen->fold / sizes->line;
     return row_lines <= across ? smaller(across / row_lines * row_lines, lines) : across;
 }
 
 /* A tile that holds a whole folded row unfolds it; otherwise the second launch does. */
 static int64_t folds_left(const layout *shape, const recipe *chosen) {
-    return chosen->sizes.group == lines_across(shape, chosen) ? 1 : chosen->fold;
+    return chosen->sizes.group == lines_in_row(shape, chosen) ? 1 : chosen->fold;
+}
+
+/* Where each thread has whole columns, few rows become a constant, and narrow results are stored
+ * with no help from the block. */
+static void choose_shortcuts(const job *work, recipe *chosen) {
+    const layout *shape = &work->shape;
+    constants *sizes = &chosen->sizes;
+    if (chosen->split || chosen->fold > 1 || 2 * sizes->group <= sizes->block)
+        return;
+    if (shape->reduced.count <= FEW_ROWS && !axes_vary(&shape->reduced) && !work->asked.unroll &&
+        sizes->line * work->element_bytes <= LINE_BYTES)
+        chosen->length = shape->reduced.count;
+    chosen->direct = !(is_ragged(shape, chosen) && shape->kept.rank > 1) &&
+                     innermost(&shape->kept)->output_stride == 1 &&
+                     sizes->line * work->result_bytes <= LINE_BYTES;
+    if (chosen->direct)
+        sizes->group = sizes->block;
 }
 
 static warp_status choose(const job *work, recipe *chosen) {
@@ -66,8 +130,7 @@ static warp_status choose(const job *work, recipe *chosen) {
     sizes->unroll = asked_or(work->asked.unroll,
                              smaller(gpu_unroll(work, sizes->line), power_of_two_below(rows)));
     WARP_TRY(gpu_check_loads(work, chosen));
-    int64_t block = power_of_two_below(COLUMN_TABLE_BYTES / (sizes->line * work->state_bytes));
-    WARP_TRY(gpu_choose_block(work, smaller(block, DEFAULT_BLOCK),
+    WARP_TRY(gpu_choose_block(work, wanted_block(work, chosen, rows),
                               (sizes->line + 1) * work->state_capacity_bytes, chosen));
     sizes->group = asked_or(work->asked.group, threads_across(work, chosen, rows));
     if (sizes->group > sizes->block)
@@ -86,26 +149,47 @@ static warp_status choose(const job *work, recipe *chosen) {
 
     int64_t partials = sizes->parts * folds_left(shape, chosen);
     chosen->split = partials > 1;
-    chosen->direct = !chosen->split && chosen->fold == 1 && sizes->group == sizes->block &&
-                     innermost(&shape->kept)->output_stride == 1 &&
-                     sizes->line * work->result_bytes <= LINE_BYTES;
+    recipe_define(chosen, "RAGGED", is_ragged(shape, chosen));
+    choose_shortcuts(work, chosen);
     return chosen->split ? gpu_check_partials(work, chosen, partials) : WARP_OK;
+}
+
+static bool slabs_are_aligned(const layout *shape, int64_t line) {
+    for (const axis *outer = shape->kept.at; outer < innermost(&shape->kept); outer++)
+        if (outer->stride % line)
+            return false;
+    return true;
+}
+
+static void find_inner_lines(const job *work, const layout *shape, int64_t line,
+                             reduce_params *params) {
+    int64_t margin = LINE_BYTES / work->element_bytes;
+    reach input = layout_reach(shape);
+    params->inner_start = input.lowest + margin;
+    params->inner_count = (uint64_t)larger(input.highest - line - margin - params->inner_start, 0);
 }
 
 static void arrange(const job *work, const recipe *chosen, const layout *shape, schedule *planned) {
     const constants *sizes = &chosen->sizes;
     reduce_params *params = &planned->params[0];
-    params->item_count = divide_up(lines_across(shape, chosen), sizes->group);
+    params->span_lines = divisor_of(lines_in_row(shape, chosen));
+    params->line_count = lines_across(shape, chosen);
+    find_inner_lines(work, shape, sizes->line, params);
+    params->item_count = divide_up(params->line_count, sizes->group);
     params->row_tiles = divisor_of(params->item_count);
     params->tile_lines = divisor_of(sizes->group);
     params->parts = divisor_of(sizes->parts);
     schedule_columns(shape, chosen->fold, params);
     if (chosen->split)
         gpu_arrange_partials(work, chosen, sizes->parts * folds_left(shape, chosen), planned);
-    planned->launches[0] = gpu_launch(work, params->item_count * sizes->parts, sizes->block, 1);
+    /* Small blocks would finish faster than new ones start, so they stay for several items. */
+    int64_t blocks = params->item_count * sizes->parts;
+    if (sizes->block < DEFAULT_BLOCK / 2)
+        blocks = smaller(blocks, BALANCING_WAVES * asked_or(work->resident_blocks, blocks));
+    planned->launches[0] = gpu_launch(work, blocks, sizes->block, 1);
     planned->alignment_bytes = smaller(sizes->line * work->element_bytes, LINE_BYTES);
     planned->params[1] = *params;
-    planned->params[1].aligned = true;
+    planned->params[1].aligned = slabs_are_aligned(shape, sizes->line);
 }
 
 const strategy columns_strategy = {

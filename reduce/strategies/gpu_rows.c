@@ -19,9 +19,11 @@ int64_t rows_choose_loads(const job *work, recipe *chosen) {
     constants *sizes = &chosen->sizes;
     sizes->line = asked_or(work->asked.line, widest_line(work));
     int64_t lines = work->shape.reduced.count / sizes->line;
-    /* Leave work for two threads, which then read whole sectors together. */
+    /* Leave work for two threads, if they would then read whole sectors together. */
+    const axis *span = innermost(&work->shape.reduced);
+    int64_t share = span->stride == 1 && span->length > sizes->line ? lines / 2 : lines;
     sizes->unroll = asked_or(work->asked.unroll,
-                             smaller(gpu_unroll(work, sizes->line), power_of_two_below(lines / 2)));
+                             smaller(gpu_unroll(work, sizes->line), power_of_two_below(share)));
     return lines;
 }
 

@@ -7,8 +7,9 @@
 /* Every lane of each aligned group of `lanes` gets that group's total. The whole warp calls. */
 FUNCTION state butterfly(state folded, int lanes) {
     UNROLLED
-    for (int distance = 1; distance < lanes; distance *= 2)
-        folded = merge(folded, warp_shuffle_xor(folded, distance));
+    for (int distance = 1; distance < WARP_LANES; distance *= 2)
+        if (distance < lanes)
+            folded = merge(folded, warp_shuffle_xor(folded, distance));
     return folded;
 }
 

@@ -16,9 +16,19 @@ FUNCTION state block_fold_part(const reduce_params *params, division item) {
 FUNCTION state thread_fold_partials(const reduce_params *params, count_type output,
                                     unsigned threads) {
     const state *partials = partials_of(params, output);
-    state folded = identity();
-    for (unsigned at = warp_thread_index() % threads; at < params->partial_count; at += threads)
-        folded = merge(folded, warp_load(partials + at));
+    enum { BATCH = sizeof(state) <= 8 ? 4 : sizeof(state) <= 32 ? 2 : 1 };
+    const unsigned count = (unsigned)params->partial_count;
+    state folded = identity(), loaded[BATCH];
+    for (unsigned at = warp_thread_index() & (threads - 1); at < count; at += BATCH * threads) {
+        UNROLLED
+        for (int i = 0; i < BATCH; i++)
+            if (at + i * threads < count)
+                loaded[i] = warp_load(partials + at + i * threads);
+        UNROLLED
+        for (int i = 0; i < BATCH; i++)
+            if (at + i * threads < count)
+                folded = merge(folded, loaded[i]);
+    }
     return folded;
 }
 

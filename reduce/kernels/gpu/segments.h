@@ -6,13 +6,6 @@
 #include "gpu/block.h"
 #include "segments/path.h"
 
-/* Before a loop whose body is too long to repeat. */
-#ifdef WARP_EMULATED_LANES
-#define ROLLED_LOOP
-#else
-#define ROLLED_LOOP _Pragma("unroll 1")
-#endif
-
 #include "gpu/segments_join.h"
 #include "gpu/segments_search.h"
 #include "gpu/segments_staged.h"
@@ -96,7 +89,7 @@ FUNCTION void fold_share(const reduce_params *params, share own, element_bits *s
     do {
         row_ends ends = load_row_ends(params, own, first_row);
         const extent last_row = clamped(first_row + ROWS_AHEAD - 1, 0, own.end.row);
-        ROLLED_LOOP
+        WARP_NO_UNROLL
         do {
             const extent end = inside_input(params, ends.at[0]);
             UNROLLED

@@ -8,7 +8,7 @@ enum { WARPS = BLOCK / WARP_LANES };
 
 /* Lane 0 gets the summary of the first `lanes`, a power of two. The whole warp calls. */
 FUNCTION summary join_lanes(const reduce_params *params, summary own, unsigned lanes) {
-    ROLLED_LOOP
+    WARP_NO_UNROLL
     for (unsigned distance = 1; distance < lanes; distance *= 2) {
         const summary after = warp_shuffle_down(own, distance);
         if (warp_lane_index() < lanes && (warp_lane_index() & (2 * distance - 1)) == 0)
@@ -30,7 +30,7 @@ FUNCTION summary join_blocks(const reduce_params *params, summary *table) {
     const unsigned blocks = warp_grid_blocks(), each = (blocks + BLOCK - 1) / BLOCK;
     const unsigned first = warp_thread_index() * each;
     summary own = empty_summary();
-    ROLLED_LOOP
+    WARP_NO_UNROLL
     for (unsigned at = first; at < first + each && at < blocks; at++)
         own = append(params, own, warp_load((const summary *)params->partials + at));
     own = join_lanes(params, own, WARP_LANES);

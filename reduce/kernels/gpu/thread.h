@@ -94,57 +94,101 @@ FUNCTION state fold_lines(const reduce_params *params, const element_bits *row, 
     state levels[LEVELS];
     cascade_start(levels, 1);
 
-    count_type first = part * (GROUP * UNROLL) + member;
-    for (count_type steps = 1; first + (UNROLL - 1) * GROUP < line_count; steps++) {
+    /* A group's threads leave the loop together, so a last, partial chunk is one trip to memory. */
+    count_type chunk_start = part * (GROUP * UNROLL);
+    for (count_type steps = 1; chunk_start + GROUP * UNROLL <= line_count; steps++) {
         UNROLLED
         for (int i = 0; i < UNROLL; i++)
-            positions[i] = load_line(params, row, first + i * GROUP, lines + i);
+            positions[i] = load_line(params, row, chunk_start + member + i * GROUP, lines + i);
         state chunk = folds_apart ? identity() : levels[0];
         UNROLLED
         for (int i = 0; i < UNROLL; i += tile_lines)
             chunk = absorb_lines(chunk, lines + i, tile_lines, positions[i]);
         levels[0] = folds_apart ? merge(levels[0], chunk) : chunk;
         cascade_carry(levels, 1, steps);
-        first += parts * (GROUP * UNROLL);
+        chunk_start += parts * (GROUP * UNROLL);
     }
 
-    UNROLLED
-    for (int i = 0; i < UNROLL - 1; i++)
-        if (first + i * GROUP < line_count)
-            positions[i] = load_line(params, row, first + i * GROUP, lines + i);
-    UNROLLED
-    for (int i = 0; i < UNROLL - 1; i++)
-        if (first + i * GROUP < line_count)
-            levels[0] = absorb_lines(levels[0], lines + i, 1, positions[i]);
+    const int most_left = GROUP > 1 ? UNROLL : UNROLL - 1;
+    const count_type first = chunk_start + member;
+    if (first < line_count) {
+        UNROLLED
+        for (int i = 0; i < most_left; i++)
+            if (first + i * GROUP < line_count)
+                positions[i] = load_line(params, row, first + i * GROUP, lines + i);
+        UNROLLED
+        for (int i = 0; i < most_left; i++)
+            if (first + i * GROUP < line_count)
+                levels[0] = absorb_lines(levels[0], lines + i, 1, positions[i]);
+    }
     return cascade_total(levels, 1);
 }
 
-/* The elements before and after each span's whole lines, one at a time. */
+/* Edges are the elements before and after each span's whole lines. A thread loads a batch of them
+ * at once: all of its share of one span's, if they are few enough. */
+enum {
+    SPAN_EDGE_SHARE = (LINE * ALIGNED_LINES + LINE - 1) / GROUP + 1,
+    /* A power of two, so that it divides CASCADE_RADIX. */
+    EDGE_BATCH = REDUCED_RANK > 1      ? 4
+                 : SPAN_EDGE_SHARE > 4 ? 8
+                 : SPAN_EDGE_SHARE > 2 ? 4
+                                       : SPAN_EDGE_SHARE
+};
+
+FUNCTION span_piece find_edge(const reduce_params *params, const element_bits *row,
+                              count_type edge) {
+    span_piece piece = find_piece(params, row, edge, params->span_edges);
+    if (piece.number >= head_length(piece.start))
+        piece.number += (count_type)params->span_lines.value * LINE;
+    return piece;
+}
+
+FUNCTION void load_edges(const reduce_params *params, const element_bits *row, count_type first,
+                         count_type step, element_bits *batch) {
+    UNROLLED
+    for (int i = 0; i < EDGE_BATCH; i++)
+        if (first + i * step < (count_type)params->edge_count) {
+            span_piece piece = find_edge(params, row, first + i * step);
+            batch[i] = warp_load_readonly(piece.start + piece.number);
+        }
+}
+
+/* Folds edges first, first + step, ..., whose first batch is loaded. */
 FUNCTION state fold_edges(const reduce_params *params, const element_bits *row, count_type first,
-                          count_type step) {
+                          count_type step, element_bits *batch) {
+    const bool one_batch = REDUCED_RANK == 1 && (int)EDGE_BATCH >= (int)SPAN_EDGE_SHARE;
     state levels[LEVELS];
     cascade_start(levels, 1);
-    count_type steps = 0;
-    for (count_type edge = first; edge < (count_type)params->edge_count; edge += step) {
-        span_piece piece = find_piece(params, row, edge, params->span_edges);
-        if (piece.number >= head_length(piece.start))
-            piece.number += (count_type)params->span_lines.value * LINE;
-        element_bits element = warp_load_readonly(piece.start + piece.number);
-        index_lanes position = (index_lanes)(piece.span_position + piece.number);
-        levels[0] = absorb(levels[0], spaced_tile(&element, 1, position, 0));
-        cascade_carry(levels, 1, ++steps);
+    for (count_type steps = 0;;) {
+        UNROLLED
+        for (int i = 0; i < EDGE_BATCH; i++, first += step)
+            if (first < (count_type)params->edge_count) {
+                span_piece piece = find_edge(params, row, first);
+                index_lanes position = (index_lanes)(piece.span_position + piece.number);
+                levels[0] = absorb(levels[0], spaced_tile(batch + i, 1, position, 0));
+            }
+        if (one_batch)
+            return levels[0];
+        if (first >= (count_type)params->edge_count)
+            return cascade_total(levels, 1);
+        load_edges(params, row, first, step, batch);
+        cascade_carry(levels, 1, steps += EDGE_BATCH);
     }
-    return cascade_total(levels, 1);
 }
 
-/* This thread's share of one part of an output's row. */
+/* This thread's share of one part of an output's row. Its first edges travel with its lines. */
 FUNCTION state thread_fold(const reduce_params *params, count_type output, count_type part,
                            count_type parts) {
     const element_bits *row = input_of(params) + kept_place(params, output).input;
     count_type member = warp_thread_index() % GROUP;
+    count_type first_edge = part * GROUP + member;
+    bool has_edges = LINE > 1 && first_edge < (count_type)params->edge_count;
+    element_bits edges[EDGE_BATCH];
+    if (has_edges)
+        load_edges(params, row, first_edge, parts * GROUP, edges);
     state folded = fold_lines(params, row, member, part, parts);
-    if (LINE > 1 && part * GROUP + member < (count_type)params->edge_count)
-        folded = merge(folded, fold_edges(params, row, part * GROUP + member, parts * GROUP));
+    if (has_edges)
+        folded = merge(folded, fold_edges(params, row, first_edge, parts * GROUP, edges));
     return folded;
 }
 

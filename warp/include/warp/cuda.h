@@ -17,6 +17,7 @@
 #define WARP_INTERNAL WARP_FUNCTION
 #define WARP_INLINE WARP_FUNCTION
 #define WARP_UNROLL _Pragma("unroll")
+#define WARP_NO_UNROLL _Pragma("unroll 1")
 #define WARP_GRID_CONSTANT __grid_constant__
 #define WARP_COPY memcpy
 

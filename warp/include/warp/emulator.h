@@ -15,6 +15,7 @@
 #define WARP_FUNCTION static inline __attribute__((unused))
 #define WARP_INLINE WARP_FUNCTION __attribute__((always_inline))
 #define WARP_UNROLL
+#define WARP_NO_UNROLL
 #define WARP_COPY __builtin_memcpy
 #define WARP_REFUSE_IN_LAMBDA
 #define WARP_EMULATOR_ONLY(call) call

@@ -21,6 +21,7 @@
 /* With a plain "unroll", hipRTC unrolls partly, and for good, a loop whose length only inlining
  * would have made constant. */
 #define WARP_UNROLL _Pragma("clang loop unroll(full)")
+#define WARP_NO_UNROLL _Pragma("clang loop unroll(disable)")
 #define WARP_GRID_CONSTANT
 #define WARP_COPY __builtin_memcpy
 
