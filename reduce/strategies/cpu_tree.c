@@ -9,8 +9,8 @@ enum {
     MOST_PART_LEAVES = 1 << 30,
     ROW_PREFETCH_BYTES = 1536,
     COLUMN_PREFETCH_BYTES = 512, /* along each of a leaf's 16 rows */
-    PREFETCHED_PANEL_BYTES =
-        64 * 1024 /* up to here, the next panel of columns is asked for whole */
+    /* Up to here, the next panel of columns is asked for whole. */
+    PREFETCHED_PANEL_BYTES = 64 * 1024
 };
 
 static int64_t panel_leaves(const job *work) {

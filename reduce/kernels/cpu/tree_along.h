@@ -1,5 +1,4 @@
-/* The fixed order with lanes along a row: a vector holds LANES neighbouring subtrees of one size.
- */
+/* The fixed order with lanes along a row: a vector holds LANES equal, neighbouring subtrees. */
 #include "cpu/lane_totals.h"
 #include "cpu/tree_stack.h"
 
