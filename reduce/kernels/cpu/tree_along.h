@@ -56,7 +56,7 @@ enum {
     LEAST_LARGE_LEAVES = BATCH_LEAVES > (int)PANEL_LEAVES ? BATCH_LEAVES : (int)PANEL_LEAVES,
     STREAMED_LEAVES = STREAM_BYTES / (LEAF_ELEMENTS * ELEMENT_BYTES),
     /* Streams that are out of step meet in no cache set, and never all merge at once. */
-    STREAM_LAG = BATCH_LEAVES + LANES / 4 * LANES,
+    STREAM_LAG = 10 * LANES,
     LARGEST_LEVEL = 18
 };
 
