@@ -12,7 +12,8 @@ static warp_status run_and_judge(workbench *work, data_set *set, entrant who) {
     WARP_TRY(workbench_run(work, who, set->name));
     if (*who.status != WARP_OK)
         return WARP_OK;
-    return entrant_hear(work, who, set->name, entrant_judge(work, set, who));
+    WARP_TRY(entrant_judge(work, set, who));
+    return entrant_hear(work, who, set->name, &set->precedent);
 }
 
 static warp_status try_probe(workbench *work, data_set *set, entrant who) {

@@ -23,6 +23,8 @@ struct custom_oracle {
     warp_device *cpu;
     replay widest, nominal; /* the second has no plan where it would be the first */
     /* The rest is for an op that rounds. */
+    const void *storage; /* last read */
+    bool is_rough;       /* only the values are known so far */
     row_facts *rows;
     void *moved; /* the storage, with every element moved a little */
     double typical_scale;
@@ -137,12 +139,12 @@ static double median_scale(const custom_oracle *op) {
     return median_with_interval(scales, (size_t)count).median;
 }
 
-static warp_status estimate_conditioning(custom_oracle *op, const void *storage) {
+static warp_status estimate_conditioning(custom_oracle *op) {
     const element_format *input = format_of(op->bench->problem.dtype);
     double step = is_float(input) ? fmax(input->epsilon, 0x1p-10) : 1;
-    WARP_TRY(add_to_scales(op, (movement){UPWARDS, step, storage, op->moved}));
-    WARP_TRY(add_to_scales(op, (movement){OUTWARDS, step, storage, op->moved}));
-    WARP_TRY(run_moved(op, (movement){AT_RANDOM, step, storage, op->moved}));
+    WARP_TRY(add_to_scales(op, (movement){UPWARDS, step, op->storage, op->moved}));
+    WARP_TRY(add_to_scales(op, (movement){OUTWARDS, step, op->storage, op->moved}));
+    WARP_TRY(run_moved(op, (movement){AT_RANDOM, step, op->storage, op->moved}));
     for (int64_t row = 0; row < op->bench->info.output_count; row++)
         op->rows[row].noise = finite_or_zero(change_of(op, row, step));
     op->typical_scale = median_scale(op);
@@ -150,21 +152,39 @@ static warp_status estimate_conditioning(custom_oracle *op, const void *storage)
 }
 
 warp_status custom_oracle_read(custom_oracle *op, const void *storage, bool is_probe) {
+    op->storage = storage;
     op->is_probe = is_probe;
+    op->is_rough = op->rows != NULL;
     op->overflows = false;
+    op->typical_scale = 0;
     WARP_TRY(replay_run(&op->widest, storage));
-    if (!op->rows)
-        return WARP_OK;
-    if (op->nominal.plan)
-        WARP_TRY(replay_run(&op->nominal, storage));
-    for (int64_t row = 0; row < op->bench->info.output_count; row++) {
+    for (int64_t row = 0; op->rows && row < op->bench->info.output_count; row++) {
         double value = replay_value(&op->widest, row);
-        op->rows[row] =
-            (row_facts){value, op->nominal.plan ? replay_value(&op->nominal, row) : value,
-                        .scale = finite_or_zero(fabs(value))};
-        op->overflows |= isfinite(value) && !isfinite(op->rows[row].nominal);
+        op->rows[row] = (row_facts){value, value, .scale = finite_or_zero(fabs(value))};
     }
-    return estimate_conditioning(op, storage);
+    return WARP_OK;
+}
+
+static warp_status run_nominal(custom_oracle *op) {
+    WARP_TRY(replay_run(&op->nominal, op->storage));
+    for (int64_t row = 0; row < op->bench->info.output_count; row++) {
+        op->rows[row].nominal = replay_value(&op->nominal, row);
+        op->overflows |= isfinite(op->rows[row].value) && !isfinite(op->rows[row].nominal);
+    }
+    return WARP_OK;
+}
+
+bool custom_oracle_is_rough(const custom_oracle *op) {
+    return op->is_rough;
+}
+
+warp_status custom_oracle_refine(custom_oracle *op) {
+    if (!op->is_rough)
+        return WARP_OK;
+    op->is_rough = false;
+    if (op->nominal.plan)
+        WARP_TRY(run_nominal(op));
+    return estimate_conditioning(op);
 }
 
 /* ---- Answers ---- */

@@ -1,5 +1,5 @@
-/* The oracle for an op of the user's, which knows only the op's own code. docs/check.md gives the
- * method. */
+/* The oracle for an op of the user's, which knows only the op's own code. docs/check-own-code.md
+ * gives the method. */
 #ifndef HARNESS_CUSTOM_H
 #define HARNESS_CUSTOM_H
 
@@ -18,6 +18,10 @@ void custom_oracle_destroy(custom_oracle *op);
 /* A probe may lie outside the values that the op is meant for, so it is not held to an answer that
  * is not finite. */
 warp_status custom_oracle_read(custom_oracle *op, const void *storage, bool is_probe);
+/* Reading takes one run of the op, and leaves the bounds of one that rounds rough: never wider than
+ * the true ones, which take six more runs. The storage must still hold what was read. */
+bool custom_oracle_is_rough(const custom_oracle *op);
+warp_status custom_oracle_refine(custom_oracle *op);
 void custom_oracle_answer(const custom_oracle *op, const question *asked, int64_t row,
                           reference *answer);
 

@@ -30,10 +30,17 @@ static bool is_judged_alike(const subject *a, const subject *b) {
            a->ordinary_values_only == b->ordinary_values_only;
 }
 
-const judgement *entrant_judge(workbench *work, data_set *set, entrant who) {
+static bool has_rough_bounds(const workbench *work) {
+    for (int op = 0; op < work->bench->problem.op_count; op++)
+        if (work->customs[op] && custom_oracle_is_rough(work->customs[op]))
+            return true;
+    return false;
+}
+
+warp_status entrant_judge(workbench *work, data_set *set, entrant who) {
     if (set->has_precedent && set->precedent_hash == work->output_hash &&
         is_judged_alike(&set->precedent_author, who.runner))
-        return &set->precedent;
+        return WARP_OK;
     exhibit shown = {.answers = &work->answers,
                      .customs = set->design && set->design->unusual ? NULL : work->customs,
                      .author = who.runner,
@@ -44,7 +51,11 @@ const judgement *entrant_judge(workbench *work, data_set *set, entrant who) {
     set->precedent_hash = work->output_hash;
     set->precedent_author = *who.runner;
     set->precedent = judge_all(&shown);
-    return &set->precedent;
+    if (set->precedent.wrong_count && shown.customs && has_rough_bounds(work)) {
+        WARP_TRY(workbench_refine_bounds(work));
+        set->precedent = judge_all(&shown);
+    }
+    return WARP_OK;
 }
 
 static bool were_right_before(const workbench *work) {

@@ -31,7 +31,8 @@ static warp_status try_nudge(workbench *work, data_set *set, nudge *change, entr
     workbench_call(work, who, NULL);
     if (entrant_is_standing(who)) {
         WARP_TRY(workbench_fetch(work, who, set->name));
-        WARP_TRY(entrant_hear(work, who, set->name, entrant_judge(work, set, who)));
+        WARP_TRY(entrant_judge(work, set, who));
+        WARP_TRY(entrant_hear(work, who, set->name, &set->precedent));
     }
     return buffer_swap(&work->input, change->at, &change->held);
 }

@@ -121,7 +121,10 @@ warp_status try_stream_order(workbench *work, data_set *set, entrant who) {
     WARP_TRY(copies_are_final(work, &final));
     if (!final)
         entrant_fail(who, set->name, "%s", LEFT_WORK_REASON);
-    if (entrant_is_standing(who) && entrant_judge(work, set, who)->wrong_count)
+    if (!entrant_is_standing(who))
+        return WARP_OK;
+    WARP_TRY(entrant_judge(work, set, who));
+    if (set->precedent.wrong_count)
         entrant_fail(who, set->name,
                      "it is right on an idle stream, but not behind work that writes its input, so "
                      "it runs on another stream without waiting for the one that it was given");

@@ -161,6 +161,13 @@ warp_status workbench_read(workbench *work, const probe *design) {
     return WARP_OK;
 }
 
+warp_status workbench_refine_bounds(workbench *work) {
+    for (int op = 0; op < work->bench->problem.op_count; op++)
+        if (work->customs[op])
+            WARP_TRY(custom_oracle_refine(work->customs[op]));
+    return WARP_OK;
+}
+
 warp_status workbench_install(workbench *work, const probe *design) {
     const buffer *input = &work->input;
     fill_padding(work, design ? design->padding : poison_of(input->format));
@@ -172,6 +179,8 @@ warp_status workbench_install(workbench *work, const probe *design) {
         WARP_TRY(install_offsets(work));
     work->input_checksum = input_checksum(work);
     WARP_TRY(workbench_read(work, design));
+    if (!design) /* its bound is reported */
+        WARP_TRY(workbench_refine_bounds(work));
     return buffer_upload(input, buffer_with_guards(input));
 }
 

@@ -73,6 +73,8 @@ void workbench_cut(workbench *work, bool others);
 warp_status workbench_install(workbench *work, const probe *design);
 /* The oracles' half of that, for an input that has been changed since. */
 warp_status workbench_read(workbench *work, const probe *design);
+/* For users' ops: see custom_oracle_refine. */
+warp_status workbench_refine_bounds(workbench *work);
 warp_status workbench_input_is_intact(workbench *work, bool *intact);
 uint64_t workbench_input_hash(const workbench *work);
 
@@ -96,8 +98,8 @@ extern const char LEFT_WORK_REASON[];
 /* Keeps the first reason. */
 void entrant_fail(entrant who, const char *data_name, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-/* Of the outputs last fetched. */
-const judgement *entrant_judge(workbench *work, data_set *set, entrant who);
+/* Leaves the judgement of the outputs last fetched in set->precedent. */
+warp_status entrant_judge(workbench *work, data_set *set, entrant who);
 /* Fails the entrant if any output is wrong, with the likely cause. */
 warp_status entrant_hear(workbench *work, entrant who, const char *data_name,
                          const judgement *total);
