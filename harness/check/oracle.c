@@ -11,12 +11,28 @@ enum {
     LONGEST_CHAIN = 32 /* merges in a row; longer ranges are halved */
 };
 
+/* Ops with the same one here have the same summaries. */
+static reduce_op summary_kind(reduce_op op) {
+    return op == REDUCE_ARGTOPK ? REDUCE_TOPK : op == REDUCE_STD ? REDUCE_VAR : op;
+}
+
+static void place_summaries(oracle *answers, int op) {
+    const question *asked = &answers->questions[op];
+    for (int earlier = 0; earlier < op; earlier++)
+        if (summary_kind(answers->questions[earlier].op) == summary_kind(asked->op)) {
+            answers->starts[op] = answers->starts[earlier];
+            return;
+        }
+    answers->summarisers[op] = rule_for(asked);
+    answers->starts[op] = answers->row_width;
+    answers->row_width += asked->places;
+}
+
 oracle oracle_create(const bench_case *bench, size_t budget_bytes) {
     oracle answers = {.matrix = layout_of(bench), .op_count = bench->problem.op_count};
     for (int op = 0; op < answers.op_count; op++) {
         answers.questions[op] = question_of(bench, op, 0);
-        answers.starts[op] = answers.row_width;
-        answers.row_width += answers.questions[op].places;
+        place_summaries(&answers, op);
     }
     size_t row_bytes = (size_t)answers.row_width * sizeof(summary);
     size_t rows = (size_t)answers.matrix.rows.count;
@@ -42,7 +58,7 @@ static summary *allocate_summaries(size_t count) {
 static void merge_batch(const oracle *answers, int rows, summary *into, const summary *other) {
     for (int op = 0; op < answers->op_count; op++) {
         const question *asked = &answers->questions[op];
-        const rule *method = rule_for(asked);
+        const rule *method = answers->summarisers[op];
         for (int row = 0; method && row < rows; row++) {
             int at = row * answers->row_width + answers->starts[op];
             method->merge(asked, &into[at], &other[at]);
@@ -72,7 +88,7 @@ static void summarise_tile(const oracle *answers, tile *view, int64_t column_til
     }
     for (int op = 0; op < answers->op_count; op++) {
         const question *asked = &answers->questions[op];
-        const rule *method = rule_for(asked);
+        const rule *method = answers->summarisers[op];
         for (int row = 0; method && row < view->rows.count; row++) {
             part.bits = view->bits + row * part.count;
             summary *into = &batch[row * answers->row_width + answers->starts[op]];

@@ -10,6 +10,8 @@ typedef struct oracle {
     question questions[REDUCE_MAX_OPS];
     /* A row has `row_width` summaries in a run, those of op i from starts[i]. */
     int starts[REDUCE_MAX_OPS], row_width;
+    /* NULL for a user's op, and for one that shares the summaries of an earlier op. */
+    const rule *summarisers[REDUCE_MAX_OPS];
     /* Those of all rows, if they fit the budget. Otherwise rows are ragged, or many and short, and
      * each visit summarises them anew. */
     summary *kept;

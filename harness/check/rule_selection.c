@@ -33,30 +33,56 @@ static bool beats(contender a, contender b) {
     return (a.merit > b.merit) | ((a.merit == b.merit) & (a.index < b.index));
 }
 
-/* Gives the one that is then in the last place. */
-static inline contender insert(summary *places, int count, contender newcomer) {
-    int at = count - 1;
-    for (; at > 0 && beats(newcomer, places[at - 1].best); at--)
-        places[at].best = places[at - 1].best;
-    places[at].best = newcomer;
-    return places[count - 1].best;
+/* The best of a sample that beat the last of a row's places, best first. */
+typedef struct shortlist {
+    contender entries[REDUCE_MAX_K];
+    int count;
+} shortlist;
+
+static inline void insert(shortlist *list, int capacity, contender newcomer) {
+    list->count += list->count < capacity;
+    int at = list->count - 1;
+    for (; at > 0 && beats(newcomer, list->entries[at - 1]); at--)
+        list->entries[at] = list->entries[at - 1];
+    list->entries[at] = newcomer;
+}
+
+/* Merges from the back, and drops what finds no place. */
+static void admit(const shortlist *list, int capacity, summary *places) {
+    for (int ours = capacity - 1, theirs = list->count - 1; theirs >= 0;) {
+        int at = ours + theirs + 1;
+        contender worst = ours >= 0 && beats(list->entries[theirs], places[ours].best)
+                              ? places[ours--].best
+                              : list->entries[theirs--];
+        if (at < capacity)
+            places[at].best = worst;
+    }
 }
 
 static void extend(const question *asked, const sample *part, summary *places) {
     const element_format format = *asked->input;
     const reduce_op op = asked->op;
+    const int capacity = asked->places;
     const sample row = *part;
-    contender last = places[asked->places - 1].best;
+    contender bar = places[capacity - 1].best;
+    shortlist list;
+    list.count = 0;
     /* From its better end, sorted data displaces nothing. */
-    bool backwards = asked->places > 1 && row.count > 1 &&
+    bool backwards = capacity > 1 && row.count > 1 &&
                      merit_of(asked, row.bits[row.count - 1]) > merit_of(asked, row.bits[0]);
     for (int step = 0; step < row.count; step++) {
         int i = backwards ? row.count - 1 - step : step;
-        contender next = {merit_in(op, &format, row.bits[i]), row.bits[i],
-                          row.first_index + row.indices[i]};
-        if (beats(next, last))
-            last = insert(places, asked->places, next);
+        uint64_t merit = merit_in(op, &format, row.bits[i]);
+        if (merit < bar.merit)
+            continue;
+        contender next = {merit, row.bits[i], row.first_index + row.indices[i]};
+        if (!beats(next, bar))
+            continue;
+        insert(&list, capacity, next);
+        if (list.count == capacity)
+            bar = list.entries[capacity - 1];
     }
+    admit(&list, capacity, places);
 }
 
 static void summarise(const question *asked, const sample *part, summary *places) {
@@ -67,12 +93,10 @@ static void summarise(const question *asked, const sample *part, summary *places
 }
 
 static void merge(const question *asked, summary *into, const summary *other) {
-    contender ours[REDUCE_MAX_K];
-    for (int at = 0, taken = 0; at < asked->places; at++) {
-        ours[at] = into[at].best;
-        contender theirs = other[at - taken].best;
-        into[at].best = beats(theirs, ours[taken]) ? theirs : ours[taken++];
-    }
+    shortlist list;
+    for (list.count = 0; list.count < asked->places; list.count++)
+        list.entries[list.count] = other[list.count].best;
+    admit(&list, asked->places, into);
 }
 
 static void finish(const question *asked, const summary *place, reference *answer) {
