@@ -21,7 +21,7 @@ typedef struct row_facts {
 struct custom_oracle {
     const bench_case *bench;
     warp_device *cpu;
-    replay widest, nominal; /* the second has no plan where it would be the first */
+    replay widest, nominal; /* the second is zeroed where it would be the first */
     /* The rest is for an op that rounds. */
     const void *storage; /* last read */
     bool is_rough;       /* only the values are known so far */
@@ -182,7 +182,7 @@ warp_status custom_oracle_refine(custom_oracle *op) {
     if (!op->is_rough)
         return WARP_OK;
     op->is_rough = false;
-    if (op->nominal.plan)
+    if (op->nominal.slices)
         WARP_TRY(run_nominal(op));
     return estimate_conditioning(op);
 }

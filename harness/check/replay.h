@@ -4,14 +4,18 @@
 
 #include "data/layout.h"
 
+typedef struct replay_slice replay_slice;
+
 typedef struct replay {
     const bench_case *bench;
-    reduce_plan *plan;
+    replay_slice *slices; /* of the rows: one for each thread that a large input pays for */
+    int64_t slice_count;
     const element_format *result;
     void *results; /* of the latest run */
 } replay;
 
-/* Of op `op_index` alone. Types other than WARP_DTYPE_DEFAULT replace the case's. */
+/* Of op `op_index` alone. Types other than WARP_DTYPE_DEFAULT replace the case's. `result`
+ * is zeroed, or holds a replay to replace. */
 warp_status replay_create(warp_device *cpu, const bench_case *bench, int op_index,
                           warp_dtype acc_dtype, warp_dtype out_dtype, replay *result);
 /* Accepts one that is zeroed, or whose creation failed, and leaves it zeroed. */

@@ -35,7 +35,7 @@ typedef struct variant {
 
 static const variant SUM = {0, "a.sum + b.sum", false}, MEAN = {0, "a.sum + b.sum", true};
 
-/* The same on the host, for one row. */
+/* The same on the host, for dense rows. */
 typedef struct host_cubes {
     const bench_case *bench;
     bool mean;
@@ -48,16 +48,18 @@ static warp_status add_cubes(void *context, const void *input, void *const *outp
     (void)stream;
     const host_cubes *job = context;
     const bench_case *bench = job->bench;
-    number sum = 0;
-    for (int64_t i = 0; i < bench->info.reduced_count; i++) {
-        number x = number_of_element(element_load(input, i, format_of(bench->problem.dtype)->bytes),
-                                     bench->problem.dtype);
-        sum += x * x * x * (i == job->odd_one ? job->times : 1);
-    }
+    const element_format *format = format_of(bench->problem.dtype);
     const element_format *result = format_of(bench->info.result_dtypes[0]);
-    element_store(
-        outputs[0], 0, result->bytes,
-        number_to_element(job->mean ? sum / bench->info.reduced_count : sum, result->dtype));
+    const int64_t length = bench->info.reduced_count;
+    for (int64_t row = 0; row < bench->info.output_count; row++) {
+        number sum = 0;
+        for (int64_t i = row * length; i < (row + 1) * length; i++) {
+            number x = double_of_element(format, element_load(input, i, format->bytes));
+            sum += x * x * x * (i == job->odd_one ? job->times : 1);
+        }
+        element_store(outputs[0], row, result->bytes,
+                      number_to_element(job->mean ? sum / length : sum, result->dtype));
+    }
     return WARP_OK;
 }
 
@@ -91,10 +93,10 @@ static void assert_only_the_right_one_passes(warp_device *cpu, variant op, const
     assert_contains(verdicts[DOUBLES_ONE].reason, "cubes_merge and cubes_absorb in cubes.h");
 }
 
-/* The bound of a float sum of this length is several elements wide. */
+/* The bound of a float sum of this length is several elements wide. Threads share the rows. */
 static void whole_numbers_show_one_element_in_a_long_row(void **cpu) {
-    assert_only_the_right_one_passes(*cpu, SUM,
-                                     "{'op': 'sum', 'shape': [1000003], 'data': 'cancelling'}");
+    assert_only_the_right_one_passes(
+        *cpu, SUM, "{'op': 'sum', 'shape': [3, 700001], 'axes': [1], 'data': 'cancelling'}");
 }
 
 static void an_op_that_always_rounds_is_held_to_a_bound(void **cpu) {
