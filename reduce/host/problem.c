@@ -9,6 +9,8 @@
 
 /* Leaves room to count bytes, and to round lengths up to whole tiles, in 64 bits. */
 static const int64_t MAX_ELEMENTS = INT64_C(1) << 59;
+/* The same, where a planner counts each row as thousands of elements. */
+static const int64_t MAX_SEGMENTS = INT64_C(1) << 40;
 
 static warp_status check_ops(const reduce_problem *problem) {
     if (problem->op_count < 1 || problem->op_count > REDUCE_MAX_OPS)
@@ -67,8 +69,8 @@ static warp_status check_segments(const reduce_problem *problem) {
         return WARP_OK;
     if (problem->rank != 1 || !problem_reduces(problem, 0))
         return warp_fail(WARP_INVALID_ARGUMENT, "segments need an input of one axis, reduced");
-    if (problem->segment_count < 0 || problem->segment_count > MAX_ELEMENTS / REDUCE_MAX_K)
-        return warp_fail(WARP_INVALID_ARGUMENT, "segment_count must be from 0 to 2^53");
+    if (problem->segment_count < 0 || problem->segment_count > MAX_SEGMENTS)
+        return warp_fail(WARP_INVALID_ARGUMENT, "segment_count must be from 0 to 2^40");
     return WARP_OK;
 }
 

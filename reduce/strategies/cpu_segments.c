@@ -1,6 +1,5 @@
 /* Plans kernels/cpu/segments.h, where `parts` is the number of blocks. */
-#include "any_segments.h"
-#include "cpu.h"
+#include "cpu_segments.h"
 
 static int64_t mean_length(const job *work) {
     return work->shape.reduced.count / larger(work->problem.segment_count, 1);
@@ -35,22 +34,26 @@ static int64_t length_outputs(const reduce_problem *problem) {
     return outputs;
 }
 
+void cpu_choose_shares(const job *work, int64_t row_weight, recipe *chosen) {
+    constants *sizes = &chosen->sizes;
+    int64_t bytes = segments_path_steps(work, row_weight) * work->element_bytes;
+    chosen->threads = clamp(bytes / THREAD_BYTES, 1, work->hardware->processors);
+    sizes->parts = asked_or(work->asked.parts, cpu_wanted_blocks(work, chosen->threads));
+    chosen->prefetches = bytes > CACHED_BYTES && innermost(&work->shape.reduced)->stride == 1;
+    int64_t elements = segments_share_elements(work, row_weight, sizes->parts);
+    chosen->levels = job_levels(work, divide_up(elements, sizes->line * sizes->unroll));
+    recipe_define(chosen, "ROW_WEIGHT", row_weight);
+}
+
 static warp_status choose(const job *work, recipe *chosen) {
     WARP_TRY(segments_check(work));
     constants *sizes = &chosen->sizes;
-    int64_t bytes = segments_path_steps(work, row_weight(work)) * work->element_bytes;
     chosen->walk = "segments";
-    chosen->threads = clamp(bytes / THREAD_BYTES, 1, work->hardware->processors);
-    sizes->parts = asked_or(work->asked.parts, cpu_wanted_blocks(work, chosen->threads));
-    chosen->split = sizes->parts > 1;
     sizes->line = asked_or(work->asked.line, wanted_lanes(work));
     sizes->unroll = asked_or(work->asked.unroll, DEFAULT_UNROLL);
-    chosen->prefetches = bytes > CACHED_BYTES && innermost(&work->shape.reduced)->stride == 1;
+    cpu_choose_shares(work, row_weight(work), chosen);
+    chosen->split = sizes->parts > 1;
     chosen->streams = chosen->prefetches ? STREAMS : 1;
-
-    int64_t elements = segments_share_elements(work, row_weight(work), sizes->parts);
-    chosen->levels = job_levels(work, divide_up(elements, sizes->line * sizes->unroll));
-    recipe_define(chosen, "ROW_WEIGHT", row_weight(work));
     recipe_define(chosen, "LENGTH_OUTPUTS", length_outputs(&work->problem));
     recipe_define(chosen, "SHORT_LENGTH", short_length(work));
     return WARP_OK;

@@ -23,23 +23,18 @@ typedef struct trial {
     reduce_plan *plan;
     const int64_t *offsets;
     int64_t first, storage_count;
+    bool unspecified; /* the offsets are bad, so it only has to stay inside its buffers */
 } trial;
 
 typedef struct row {
     int64_t first, stride, length;
 } row;
 
-static int64_t clamped(int64_t value, int64_t lowest, int64_t highest) {
-    return value < lowest ? lowest : value > highest ? highest : value;
-}
-
 static row row_of(const trial *tried, int64_t number) {
     const reduce_problem *problem = &tried->problem;
-    if (tried->offsets) {
-        int64_t begin = clamped(tried->offsets[number], 0, tried->storage_count);
-        int64_t end = clamped(tried->offsets[number + 1], begin, tried->storage_count);
-        return (row){begin, 1, end - begin};
-    }
+    if (tried->offsets)
+        return (row){tried->offsets[number], 1,
+                     tried->offsets[number + 1] - tried->offsets[number]};
     return (row){tried->first + number * problem->strides[0], problem->strides[1],
                  problem->shape[1]};
 }
@@ -92,7 +87,7 @@ static void run_on(const trial *tried, const int32_t *input) {
     }
     for (int i = 0; i < tried->problem.op_count; i++)
         assert_ok(warp_download(device, results[i], outputs[i], bytes[i]));
-    for (int64_t number = 0; number < info.output_count; number++)
+    for (int64_t number = 0; !tried->unspecified && number < info.output_count; number++)
         expect_row(tried, input, number, results);
     for (int i = 0; i < tried->problem.op_count; i++)
         warp_free(device, outputs[i]);
@@ -156,11 +151,12 @@ static void every_layout_matches_a_stable_sort(void **state) {
     on_every_backend(check_layouts);
 }
 
-/* On a GPU, rows of 4096 elements and more go to whole blocks. */
+/* On a GPU, rows of 4096 elements and more go to whole blocks. The cpu gets shares enough for
+ * some to lie inside one row. */
 static void check_segments(warp_device *device) {
     static const int64_t offsets[][9] = {
         {3, 3, 4, 11, 4106, 8202, 8202, 21000, 21010},
-        {-70, 5, 2, INT64_MIN, 9, 20, 13005, INT64_MAX, 30}, /* bad, and kept inside the input */
+        {-70, 5, 2, INT64_MIN, 9, 20, 13005, INT64_MAX, 30}, /* bad */
         {0, 13000, 13001, 13005, 13009, 13009, 13500, 13600, 20000}};
     trial tried = {device, top_problem(9, true), .storage_count = 21010};
     tried.problem.rank = 1;
@@ -168,9 +164,13 @@ static void check_segments(warp_device *device) {
     tried.problem.shape[0] = tried.storage_count;
     tried.problem.segmented = true;
     tried.problem.segment_count = COUNT_OF(*offsets) - 1;
-    tried.plan = make_plan(device, tried.problem, (reduce_options){0});
+    tried.plan = make_plan(
+        device, tried.problem,
+        (reduce_options){.constants = &(reduce_constant){"parts", 23},
+                         .constant_count = !warp_device_supports(device, WARP_FEATURE_WARPS)});
     for (size_t i = 0; i < COUNT_OF(offsets); i++) {
         tried.offsets = offsets[i];
+        tried.unspecified = offsets[i][0] < 0;
         run_on_each_pattern(&tried);
     }
     reduce_plan_destroy(tried.plan);

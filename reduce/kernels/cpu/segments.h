@@ -3,7 +3,7 @@
  * the shares, so results never depend on which thread took which. */
 #include "cpu/vectors.h"
 
-#include "segments/path.h"
+#include "cpu/segments_share.h"
 
 #include "cpu/segments_group.h"
 
@@ -14,22 +14,6 @@ static __attribute__((noinline)) void store_row(const reduce_params *params, ext
 }
 
 #include "segments/summary.h"
-
-FUNCTION extent offset_of(const reduce_params *params, extent row) {
-    return inside_input(params, *offset_address(params, row));
-}
-
-static cut find_cut(const reduce_params *params, unsigned number) {
-    const extent rows = (extent)params->output_count;
-    const long long step =
-        first_step(params, number, offset_of(params, 0), offset_of(params, rows));
-    extent low = number == params->segments.shares.value ? rows : 0, high = number ? rows + 1 : 1;
-    while (high - low > 1) {
-        const extent middle = low + (high - low) / 2;
-        *(step_of(middle, offset_of(params, middle)) <= step ? &low : &high) = middle;
-    }
-    return cut_at(step, low, offset_of(params, low), offset_of(params, clamped(high, 0, rows)));
-}
 
 /* Folds and stores the rows between the share's first and last, from element `next` on. */
 FUNCTION void fold_whole_rows(const reduce_params *params, share own, extent next) {
@@ -53,7 +37,7 @@ __attribute__((visibility("default"))) void fold(const reduce_params *shared, un
                                                  unsigned worker) {
     (void)worker;
     const reduce_params copy = *shared, *params = &copy; /* which no store can change */
-    const share own = share_between(params, find_cut(shared, block), find_cut(shared, block + 1));
+    const share own = find_share(shared, block);
     summary left = empty_summary();
     extent tail_begin = own.begin.element;
     if (own.begin.row < own.end.row) {

@@ -1,4 +1,5 @@
-/* The entry points of the select walks, which define select_in_item(params, item, part). */
+/* The entry points of the select walks over plain rows, which define select_in_item(params, item,
+ * part). */
 
 __attribute__((visibility("default"))) void fold(const reduce_params *shared, unsigned block,
                                                  unsigned worker) {
@@ -12,15 +13,10 @@ __attribute__((visibility("default"))) void fold(const reduce_params *shared, un
 }
 
 #if SPLIT
-/* A block for each row. Its parts lie in the order of their positions. */
+/* A block for each row. */
 __attribute__((visibility("default"))) void merge_partials(const reduce_params *params,
                                                            unsigned row, unsigned worker) {
     (void)worker;
-    top_list *lists = partial_lists(params, row);
-    for (const top_list *part = lists + 1; part < lists + params->parts.value; part++)
-        for (int place = 0; place < K && part->ranks[place] > lists->ranks[K - 1]; place++)
-            list_offer(lists, part->ranks[place], part->positions[place]);
-    merge_pairwise(partial_states(params, row), params->parts.value, 1);
-    store_row(params, row_of(params, row), lists, partial_states(params, row), 0);
+    store_parts(params, row_of(params, row), row * params->parts.value, params->parts.value);
 }
 #endif

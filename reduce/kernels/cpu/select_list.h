@@ -19,21 +19,10 @@ typedef struct row_view {
     long long output; /* its place among the outputs */
 } row_view;
 
-/* Whatever the offsets hold, rows lie inside the input. */
-FUNCTION long long read_offset(const reduce_params *params, long long number, long long least) {
-    const long long offset = params->offsets[number];
-    return smaller(offset > least ? offset : least, params->reduced_count);
-}
-
 FUNCTION row_view row_of(const reduce_params *params, long long row) {
-    const element *input = params->input;
-    if (SEGMENTED) {
-        const long long begin = read_offset(params, row, 0),
-                        end = read_offset(params, row + 1, begin);
-        return (row_view){input + begin * INNER_REDUCED_AXIS(params).stride, end - begin, row};
-    }
     const place found = kept_place(params, row);
-    return (row_view){input + found.input, params->reduced_count, found.output};
+    return (row_view){(const element *)params->input + found.input, params->reduced_count,
+                      found.output};
 }
 
 FUNCTION rank_lanes ranks_of(element_bits elements) {
@@ -70,7 +59,7 @@ static void complete_list(top_list *list, long long length) {
             list->positions[place++] = position < length ? position : -1;
 }
 
-/* Only the input knows the sign of a zero. */
+/* Only the input knows the sign of a zero. Bad offsets can list a position past the row. */
 FUNCTION rank_lanes signed_zeros(const reduce_params *params, row_view row, rank_lanes ranks,
                                  const long long *positions) {
     const rank_lanes zero = ranks_of(SPLAT(element_bits, 0));
@@ -79,7 +68,7 @@ FUNCTION rank_lanes signed_zeros(const reduce_params *params, row_view row, rank
     element_bits elements = rank_element(ranks, false);
     ROLLED
     for (int lane = 0; lane < LANES; lane++)
-        if (ranks[lane] == zero[0])
+        if (ranks[lane] == zero[0] && positions[lane] < row.length)
             elements[lane] = row.start[reduced_offset(params, positions[lane])];
     return rank_of(elements, false);
 }
@@ -121,25 +110,33 @@ static void store_row(const reduce_params *params, row_view row, top_list *list,
 #undef STORE
 }
 
-FUNCTION top_list *partial_lists(const reduce_params *params, long long row) {
-    return (top_list *)params->partials + row * params->parts.value;
-}
-
-FUNCTION state *partial_states(const reduce_params *params, long long row) {
-    return (state *)((char *)params->partials + params->select.states_at) +
-           row * params->parts.value;
-}
-
-/* Stores the row's results, or leaves one part of them for the second launch. */
-FUNCTION void deliver(const reduce_params *params, long long row, long long part, top_list *list,
-                      const state *totals, int lane) {
-    if (!SPLIT) {
-        store_row(params, row_of(params, row), list, totals, lane);
-        return;
-    }
-    partial_lists(params, row)[part] = *list;
-    state *partial = partial_states(params, row) + part;
+/* A part of a row waits for the second launch in a slot of the partials and of the workspace. */
+FUNCTION void leave_part(const reduce_params *params, long long slot, const top_list *list,
+                         const state *totals, int lane) {
+    ((top_list *)params->partials)[slot] = *list;
+    state *partial = (state *)params->workspace + slot;
 #define FIELD(member, type, name) partial->member.name = SPLAT(type, totals->member.name[lane]);
     EACH_FIELD
 #undef FIELD
+}
+
+/* Joins a row's parts, which lie in the order of their positions, and stores it. */
+FUNCTION void store_parts(const reduce_params *params, row_view row, long long first_slot,
+                          long long count) {
+    top_list *lists = (top_list *)params->partials + first_slot;
+    state *states = (state *)params->workspace + first_slot;
+    for (const top_list *part = lists + 1; part < lists + count; part++)
+        for (int place = 0; place < K && part->ranks[place] > lists->ranks[K - 1]; place++)
+            list_offer(lists, part->ranks[place], part->positions[place]);
+    merge_pairwise(states, count, 1);
+    store_row(params, row, lists, states, 0);
+}
+
+/* Stores a plain row's results, or leaves one part of them. */
+FUNCTION void deliver(const reduce_params *params, long long row, long long part, top_list *list,
+                      const state *totals, int lane) {
+    if (SPLIT)
+        leave_part(params, row * params->parts.value + part, list, totals, lane);
+    else
+        store_row(params, row_of(params, row), list, totals, lane);
 }
