@@ -86,6 +86,9 @@ static const char *scan_word(const char **at) {
 
 static const char *scan_number(const char **at) {
     const char *end = *at;
+    /* cJSON would read the length 1,000,000 as the three lengths 1, 0 and 0. */
+    if (*end == '0' && isdigit((unsigned char)end[1]))
+        return "a JSON number has no leading zero and no thousands separator; write 1000000 or 1e6";
     while (isdigit((unsigned char)*end) || *end == '.' || *end == 'e' || *end == 'E' ||
            *end == '+' || *end == '-')
         end++;

@@ -18,6 +18,7 @@ static const struct {
     const char *config, *message;
 } refusals[] = {
     {"", "c.json: is empty"},
+    {"{'op': 'sum', 'shape': [1,000,000]}", "c.json:1:27: a JSON number has no leading zero"},
     {SUM "\n}", "c.json:1:30: JSON allows no trailing comma"},
     {SUM "'op': 'max'}", "duplicate key 'op'"},
     {"[]", "c.json: must be an object"},
