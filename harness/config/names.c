@@ -121,6 +121,9 @@ warp_status read_backend(reader *config, const cJSON *item, sweep *values) {
     const char *names[1 + WARP_BACKEND_END] = {"auto"};
     for (int i = 0; i < WARP_BACKEND_END; i++)
         names[1 + i] = warp_backend_name((warp_backend)i);
+    if (cJSON_IsString(item) && spells(item->valuestring, "gpu"))
+        return refuse(config, item,
+                      "unknown backend \"gpu\"; did you mean \"cuda\", \"hip\" or \"auto\"?");
     size_t index;
     WARP_TRY(read_name(config, item, "backend", names, COUNT_OF(names), &index));
     sweep_add(values, item)->text = names[index];

@@ -38,6 +38,7 @@ static const struct {
     {SUM "'strategy': 'torch'}", "scripts/peers.py"},
     {"{'format': 1, 'results': []}", "this is a result file"},
     {SUM "'backend': 'opencl'}", "it must be one of auto, cuda, hip, cpu, emu32, emu64"},
+    {SUM "'backend': 'gpu'}", "did you mean 'cuda', 'hip' or 'auto'?"},
     {SUM "'strategy': 'warp_xr'}", "did you mean 'warp_xor'?"},
     {"{'shape': [2, 1.5]}", "shape[1]: 1.5 is not a whole number"},
     {"{'shape': [[1], [-4]]}", "shape[1][0]: -4 is negative"},

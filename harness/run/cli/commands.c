@@ -67,7 +67,8 @@ static const char *command_meant_by(const char *word) {
     const char *names[COUNT_OF(commands)];
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         names[i] = commands[i].name;
-    const char *nearest = nearest_spelling(word, names, COUNT_OF(names));
+    const char *nearest = strcmp(word, "run") == 0 ? "reduce-bench CONFIG"
+                                                   : nearest_spelling(word, names, COUNT_OF(names));
     bool is_other = word[0] == '-' || access(word, F_OK) == 0;
     return nearest && strcmp(nearest, word) != 0 && !is_other ? nearest : NULL;
 }
