@@ -1,6 +1,7 @@
 #include "run/supervisor/agenda.h"
 
 #include "run/tune/winners.h"
+#include "run/worker/output_paths.h"
 #include "support/memory.h"
 #include "support/table.h"
 #include "support/text.h"
@@ -75,9 +76,10 @@ warp_status agenda_expand(const run_options *options, agenda *plan) {
     WARP_TRY(choose_cases(plan, options->filter));
     for (size_t i = 0; i < options->targets.count; i++)
         WARP_TRY(check_target(options->targets.words[i]));
-    if (options->output_directory && !options->dry_run)
-        WARP_TRY(make_directory(options->output_directory));
-    return WARP_OK;
+    if (!options->output_directory || options->dry_run)
+        return WARP_OK;
+    WARP_TRY(make_directory(options->output_directory));
+    return output_paths_check(options->output_directory, plan->cases);
 }
 
 warp_status agenda_draw_up(const run_options *options, agenda *plan) {

@@ -229,8 +229,7 @@ static void saved_outputs_never_replace_an_input(void **state) {
     const outcome *ran =
         RUN_CONFIG("{'op': 'sum', 'backend': 'cpu', 'data': {'file': '0000-cpu-auto-sum.npy'}}",
                    "--check-only", "--save-outputs", ".");
-    assert_exit(ran, EXIT_COULD_NOT_RUN);
-    assert_contains(ran->out, "would overwrite");
+    assert_refused(ran, "could overwrite the input 0000-cpu-auto-sum.npy");
 }
 
 /* A limit on the size of files stands in for the disk. */

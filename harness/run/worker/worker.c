@@ -74,11 +74,8 @@ static warp_status enter(const worker *self, task *job, output_paths *paths, ent
     }
     if (job->bench->primitive)
         return primitive_trial_run(self->bed, job);
-    warp_status status =
-        directory ? output_paths_make(directory, job, self->cases, paths) : WARP_OK;
-    if (status != WARP_OK)
-        return testbed_conclude_failure(self->bed, job->bench, job->row, status,
-                                        warp_error_message());
+    if (directory)
+        *paths = output_paths_make(directory, job);
     entrant *next = &entrants[(*entrant_count)++];
     *next = task_entrant(job);
     next->output_paths = directory ? (const char *const *)paths->of_op : NULL;
