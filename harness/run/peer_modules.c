@@ -1,10 +1,10 @@
 #include "run/peer_modules.h"
 
+#include "run/float_mode.h"
 #include "run/modules.h"
 #include "support/memory.h"
 
 #include <dlfcn.h>
-#include <fenv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -41,11 +41,8 @@ bool peer_is_built(const peer_entry *peer) {
 }
 
 warp_status peer_load_path(const char *path, const peer_calls **calls) {
-    /* Loading code that was linked with -ffast-math would make the oracle flush subnormals. */
-    fenv_t float_mode;
-    fegetenv(&float_mode);
     void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    fesetenv(&float_mode);
+    float_mode_reset(); /* loading is enough, if it was linked with -ffast-math */
     *calls = module ? dlsym(module, PEER_SYMBOL) : NULL;
     if (!*calls)
         return warp_fail(WARP_SYSTEM_ERROR, "%s", dlerror());

@@ -1,5 +1,6 @@
 #include "run/trial.h"
 
+#include "run/float_mode.h"
 #include "support/memory.h"
 
 #include <stdio.h>
@@ -36,8 +37,9 @@ static warp_status check_device(const trial *run) {
     return run->loss ? warp_fail(WARP_KERNEL_FAULT, "%s", run->loss) : WARP_OK;
 }
 
-/* Passes on the status of the latest turn, having found out whether that lost the device. */
+/* Tidies up after a turn and passes on its status, having found out whether it lost the device. */
 static warp_status after_turn(trial *run, warp_status status) {
+    float_mode_reset();
     if (status == WARP_OK || run->loss)
         return status;
     char *message = text_copy(warp_error_message());
@@ -151,7 +153,8 @@ static workload describe_workload(const trial *run) {
     return load;
 }
 
-static void collect_timing_failures(trial *run) {
+static void after_timed_turns(trial *run) {
+    float_mode_reset();
     for (size_t i = 0; i < run->count; i++) {
         const series *timed = run->seats[i].timed;
         if (timed && timed->status != WARP_OK && run->statuses[i] == WARP_OK) {
@@ -163,7 +166,7 @@ static void collect_timing_failures(trial *run) {
 
 /* The sampler goes on to the next subject after a failure; this looks at the device in between. */
 static void begin_timed_turn(void *context) {
-    collect_timing_failures(((seat *)context)->owner);
+    after_timed_turns(((seat *)context)->owner);
     begin_turn(context);
 }
 
@@ -183,7 +186,7 @@ static void time_the_passing(trial *run) {
     }
     const workload load = describe_workload(run);
     testbed_time(run->bed, &load, run->timings, timed_count);
-    collect_timing_failures(run);
+    after_timed_turns(run);
 }
 
 static warp_status examine(trial *run) {

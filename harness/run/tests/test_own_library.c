@@ -88,6 +88,22 @@ static void a_library_built_with_fast_math_leaves_other_rows_alone(void **state)
     assert_column(ran, "status", "pass pass pass");
 }
 
+/* Were the mode left as the library set it, the oracle would read these inputs as zeros too. */
+static void a_library_that_flushes_subnormals_fails(void **state) {
+    (void)state;
+#ifndef __x86_64__
+    skip();
+#endif
+    assert_exit(session_shell("sed 's/(void)stream;/__builtin_ia32_ldmxcsr(0x9fc0);/' " EXAMPLES
+                              "cpu_sum.c | " BUILD " -x c - -o libflush.so"),
+                0);
+    const outcome *ran = RUN_CONFIG(
+        "{'kernels': {'flush': {'library': 'libflush.so'}}, 'op': 'sum', 'shape': [1000], "
+        "'backend': 'cpu', 'data': {'values': [1e-40]}, 'strategy': ['flush', 'auto']}",
+        BRIEFLY);
+    assert_column(ran, "status", "fail pass");
+}
+
 static void a_library_without_the_interface_is_an_error(void **state) {
     (void)state;
     assert_exit(session_shell("echo 'int other;' | " BUILD " -x c - -o libother.so"), 0);
@@ -108,6 +124,7 @@ int main(void) {
         cmocka_unit_test(a_wrong_or_remembered_answer_sets_the_exit_code),
         cmocka_unit_test(a_crash_or_hang_is_an_error_and_the_run_goes_on),
         cmocka_unit_test(a_library_built_with_fast_math_leaves_other_rows_alone),
+        cmocka_unit_test(a_library_that_flushes_subnormals_fails),
         cmocka_unit_test(a_library_without_the_interface_is_an_error),
     };
     return cmocka_run_group_tests(tests, unpack, scratch_leave);

@@ -1,5 +1,6 @@
 #include "run/worker/task.h"
 
+#include "run/float_mode.h"
 #include "run/worker/callees.h"
 #include "support/memory.h"
 
@@ -11,6 +12,7 @@
 
 static void plan(task *job, warp_device *device) {
     job->status = callee_plan(job, device);
+    float_mode_reset();
     if (job->status != WARP_OK)
         job->failure = text_copy(warp_error_message());
     else if (job->callee.repeatable)
