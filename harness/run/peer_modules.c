@@ -47,8 +47,10 @@ warp_status peer_load_path(const char *path, const peer_calls **calls) {
     if (!*calls)
         return warp_fail(WARP_SYSTEM_ERROR, "%s", dlerror());
     const peer_calls *found = *calls;
-    if (!(found->create || found->create_with_constants) || !found->destroy)
-        return warp_fail(WARP_SYSTEM_ERROR, "%s: " PEER_SYMBOL " lacks create or destroy", path);
+    if (!(found->create || found->create_with_constants) ||
+        !(found->execute || found->execute_segments) || !found->destroy)
+        return warp_fail(WARP_SYSTEM_ERROR, "%s: " PEER_SYMBOL " lacks create, execute or destroy",
+                         path);
     return WARP_OK;
 }
 

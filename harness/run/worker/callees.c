@@ -106,6 +106,8 @@ static warp_status plan_library(task *job, warp_device *device) {
                             .foreign = bench->kernel != NULL};
     job->execute_segments = calls->execute_segments;
     job->destroy = calls->destroy;
+    if (info.extra_chain < 0)
+        return warp_fail(WARP_INVALID_VALUE, "%s: extra_chain is negative", job->strategy);
     info.description[sizeof info.description - 1] = '\0';
     cJSON_AddStringToObject(job->row, "plan", info.description);
     return WARP_OK;

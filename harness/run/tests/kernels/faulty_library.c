@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { NONE, DROPS_LAST, REMEMBERS, CRASHES, HANGS, REFUSES_WITH_NO_REASON };
+enum { NONE, DROPS_LAST, REMEMBERS, CRASHES, HANGS, REFUSES_WITH_NO_REASON, NEGATIVE_CHAIN };
 
 typedef struct plan {
     int64_t fault, count, calls, answer;
@@ -16,6 +16,7 @@ static warp_status create(warp_device *device, const reduce_problem *problem,
     plan asked = {.fault = constant_count ? constants->value : NONE, .count = problem->shape[0]};
     if (asked.fault == REFUSES_WITH_NO_REASON)
         return WARP_INVALID_ARGUMENT;
+    info->extra_chain = asked.fault == NEGATIVE_CHAIN ? -100 : 0;
     *made = malloc(sizeof asked);
     *(plan *)*made = asked;
     return WARP_OK;
