@@ -53,15 +53,15 @@ static warp_status check_launch(const source_kernel *self, const kernel_launch *
 static warp_status accept_plan(source_kernel *self) {
     const kernel_plan *plan = &self->plan;
     const char *path = self->bench->kernel->path;
-    if (!plan->launches[0].kernel)
-        return warp_fail(WARP_INVALID_VALUE, "%s: plan_kernel set no launch", path);
     if (plan->scratch_bytes < 0 || plan->extra_chain < 0)
         return warp_fail(WARP_INVALID_VALUE, "%s: scratch_bytes or extra_chain is negative", path);
     self->info = (source_kernel_info){.repeatable = !plan->unordered,
                                       .extra_chain = plan->extra_chain,
                                       .launches = self->launches};
-    for (const kernel_launch *asked = plan->launches;
-         asked < plan->launches + KERNEL_MAX_LAUNCHES && asked->kernel; asked++) {
+    for (const kernel_launch *asked = plan->launches; asked < plan->launches + KERNEL_MAX_LAUNCHES;
+         asked++) {
+        if (!asked->kernel)
+            continue;
         WARP_TRY(check_launch(self, asked));
         text_append(&self->info.description, ", ", "%s<<<%lld, %lld>>>", asked->kernel,
                     asked->blocks, asked->threads);
@@ -71,6 +71,8 @@ static warp_status accept_plan(source_kernel *self) {
                                      .shape = {(uint32_t)asked->blocks, (uint32_t)asked->threads,
                                                (size_t)asked->shared_bytes}};
     }
+    if (!self->info.description)
+        return warp_fail(WARP_INVALID_VALUE, "%s: plan_kernel set no launch", path);
     if (plan->scratch_bytes > 0)
         text_append(&self->info.description, ", ", "scratch_bytes=%lld", plan->scratch_bytes);
     if (plan->extra_chain > 0)

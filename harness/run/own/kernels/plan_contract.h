@@ -25,7 +25,7 @@ typedef struct kernel_launch {
 
 /* It starts as zero. */
 typedef struct kernel_plan {
-    kernel_launch launches[KERNEL_MAX_LAUNCHES]; /* in order, up to the first with no kernel */
+    kernel_launch launches[KERNEL_MAX_LAUNCHES]; /* in order; one with no kernel is left out */
     warp_i64 scratch_bytes;
     warp_i64 extra_chain; /* roundings in a row beyond those that the error bound allows */
     bool unordered;       /* its bits may change from call to call */
@@ -40,6 +40,9 @@ typedef struct kernel_inquiry {
 
 #ifdef PLANNING
 #include <string.h>
+
+/* Without its last return, plan_kernel would skip every case for whatever reason lay at hand. */
+#pragma GCC diagnostic error "-Wreturn-type"
 
 #define WARP_H /* so that the file may include it anywhere */
 

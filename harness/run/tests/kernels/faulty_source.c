@@ -7,7 +7,7 @@ const char *plan_kernel(const kernel_problem *problem, kernel_plan *plan) {
         return "one output only";
     if (FAULT == CRASH_IN_PLAN)
         __builtin_trap();
-    plan->launches[0] = (kernel_launch){FAULT == NO_SUCH_KERNEL ? "absent" : "sum", .blocks = 1,
+    plan->launches[1] = (kernel_launch){FAULT == NO_SUCH_KERNEL ? "absent" : "sum", .blocks = 1,
                                         .threads = FAULT == TOO_MANY_THREADS ? 4096 : 1};
     plan->scratch_bytes = 2 * sizeof(result);
     return NULL;
