@@ -4,6 +4,15 @@
 
 #include <warp/types.h>
 
+/* The vendors' compilers have C's mathematics and printf built in, but not these two constants. */
+#if !defined(__CUDACC_RTC__) && !defined(__HIPCC_RTC__)
+#include <math.h>
+#include <stdio.h>
+#elif !defined(INFINITY)
+#define INFINITY warp_f32_from_bits(0x7f800000)
+#define NAN warp_f32_from_bits(0x7fc00000)
+#endif
+
 enum { KERNEL_MAX_OUTPUTS = 24 };
 
 /* Output o * inner + i reduces input[o * outer_stride + r * reduced_stride + i * inner_stride] over

@@ -19,7 +19,7 @@ WARP_KERNEL(sum, 32, kernel_params, params) {
         total += params.input[i]; /* line 19 */
     if (FAULT != REMEMBERS || !memory[0]++)
         memory[1] = total;
-    *params.output = memory[1];
+    *params.output = isinf(fmaxf(INFINITY, NAN)) ? memory[1] : 0; /* C's mathematics is there */
 #if FAULT == 6
     undeclared = 1; /* line 24 */
 #endif
