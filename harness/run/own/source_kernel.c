@@ -5,14 +5,19 @@
 #include "run/own/view.h"
 #include "support/memory.h"
 
+#include <errno.h>
+#include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 _Static_assert((int)KERNEL_MAX_OUTPUTS == (int)REDUCE_MAX_OPS, "an output for each op");
 
 struct source_kernel {
     const bench_case *bench;
     warp_device *device;
+    double plan_limit_s;
     warp_device *host;
     warp_module *planner; /* holds the names in `plan` */
     warp_module *module;
@@ -22,6 +27,19 @@ struct source_kernel {
     source_kernel_info info;
 };
 
+/* Plans are made on many threads and between compiles, where the supervisor allows minutes. */
+static warp_status inquire(warp_kernel *entrance, const kernel_inquiry *inquiry, double limit_s) {
+    timer_t deadline; /* one with no event raises SIGALRM */
+    if (timer_create(CLOCK_MONOTONIC, NULL, &deadline) != 0)
+        return warp_fail(WARP_SYSTEM_ERROR, "cannot make a timer: %s", strerror(errno));
+    time_t whole_s = (time_t)fmin(ceil(limit_s), INT_MAX);
+    timer_settime(deadline, 0, &(struct itimerspec){.it_value.tv_sec = whole_s}, NULL);
+    warp_status status = warp_launch(entrance, (warp_launch_shape){.blocks = 1, .threads = 1},
+                                     inquiry, sizeof *inquiry, NULL);
+    timer_delete(deadline);
+    return status;
+}
+
 static warp_status ask_for_plan(source_kernel *self, const kernel_problem *problem) {
     warp_kernel *entrance;
     WARP_TRY(warp_device_open(WARP_CPU, 0, &self->host));
@@ -29,8 +47,7 @@ static warp_status ask_for_plan(source_kernel *self, const kernel_problem *probl
     WARP_TRY(warp_module_kernel(self->planner, "answer_inquiry", &entrance));
     const char *reason = NULL;
     const kernel_inquiry inquiry = {problem, &self->plan, &reason};
-    WARP_TRY(warp_launch(entrance, (warp_launch_shape){.blocks = 1, .threads = 1}, &inquiry,
-                         sizeof inquiry, NULL));
+    WARP_TRY(inquire(entrance, &inquiry, self->plan_limit_s));
     return reason ? warp_fail(WARP_UNSUPPORTED_FEATURE, "%s: %s", self->bench->kernel->name, reason)
                   : WARP_OK;
 }
@@ -129,10 +146,10 @@ static warp_status build(source_kernel *self) {
     return prepare_params(self, &problem);
 }
 
-warp_status source_kernel_create(warp_device *device, const bench_case *bench,
+warp_status source_kernel_create(warp_device *device, const bench_case *bench, double limit_s,
                                  source_kernel **made) {
     source_kernel *self = allocate(1, sizeof *self);
-    *self = (source_kernel){.bench = bench, .device = device};
+    *self = (source_kernel){.bench = bench, .device = device, .plan_limit_s = limit_s};
     warp_status status = build(self);
     if (status == WARP_OK)
         *made = self;

@@ -15,8 +15,9 @@ typedef struct source_kernel_info {
 } source_kernel_info;
 
 /* Runs the file's plan_kernel on this thread, then compiles its kernels. UNSUPPORTED_FEATURE, with
- * the file's reason, if it declines. */
-warp_status source_kernel_create(warp_device *device, const bench_case *bench,
+ * the file's reason, if it declines. If plan_kernel outlasts the limit, SIGALRM ends the process.
+ */
+warp_status source_kernel_create(warp_device *device, const bench_case *bench, double limit_s,
                                  source_kernel **made);
 const source_kernel_info *source_kernel_describe(const source_kernel *self);
 

@@ -105,6 +105,8 @@ void child_kill(const child *worker) {
 static char *explain(int outcome) {
     if (outcome >= 0)
         return text_format("the worker exited with code %d", outcome);
+    if (-outcome == SIGALRM)
+        return text_copy("timed out: plan_kernel did not return; --timeout sets the limit");
     return text_format("the worker was ended by signal %d (%s)%s", -outcome, strsignal(-outcome),
                        -outcome == SIGKILL ? "; it may have run out of memory" : "");
 }

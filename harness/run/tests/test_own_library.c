@@ -65,14 +65,15 @@ static void a_wrong_or_remembered_answer_sets_the_exit_code(void **state) {
 
 static void a_crash_or_hang_is_an_error_and_the_run_goes_on(void **state) {
     (void)state;
-    const outcome *ran = RUN_CONFIG("{" FAULTY ", 'constants': {'fault': [3, 4, 5, 6, 0]}}",
+    const outcome *ran = RUN_CONFIG("{" FAULTY ", 'constants': {'fault': [3, 4, 5, 6, 7, 0]}}",
                                     "--allow-code", "--check-only", "--timeout", "3");
     assert_exit(ran, EXIT_COULD_NOT_RUN);
-    assert_column(ran, "status", "error error error error pass");
+    assert_column(ran, "status", "error error error error error pass");
     assert_contains(json_member_text(row_at(ran, 0), "reason"), "signal 6");
     assert_contains(json_member_text(row_at(ran, 1), "reason"), "timed out");
     assert_contains(json_member_text(row_at(ran, 2), "reason"), "mine gave no reason");
     assert_contains(json_member_text(row_at(ran, 3), "reason"), "extra_chain is negative");
+    assert_contains(json_member_text(row_at(ran, 4), "reason"), "no progress for 3 s");
 }
 
 /* Older compilers link in code that makes the whole process flush subnormals. */

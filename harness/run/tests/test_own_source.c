@@ -60,7 +60,7 @@ static void it_compiles_for_gpus_and_errors_name_its_lines(void **state) {
         assert_true(json_member_number(json_member(row_at(ran, sound), "resources"), "registers") >
                     0);
         assert_contains(reason_at(ran, sound + 1),
-                        sound ? "faulty_source.c:24" : "faulty_source.c(24)");
+                        sound ? "faulty_source.c:26" : "faulty_source.c(26)");
     }
 }
 
@@ -70,17 +70,25 @@ static void each_fault_costs_its_own_row(void **state) {
         RUN_CONFIG("{" FAULTY ", 'constants': {'fault': [0, 1, 2, 3, 4, 5, 6]}}", "--allow-code");
     assert_exit(ran, EXIT_WRONG);
     assert_column(ran, "status", "pass fail fail error error skip error");
-    assert_contains(reason_at(ran, 1), "faulty_source.c:19");
+    assert_contains(reason_at(ran, 1), "faulty_source.c:21");
     assert_contains(reason_at(ran, 2), "remembered");
     assert_contains(reason_at(ran, 3), "signal");
     assert_contains(reason_at(ran, 4), "absent");
     assert_contains(reason_at(ran, 5), "4096 threads");
-    assert_contains(reason_at(ran, 6), "faulty_source.c:24");
+    assert_contains(reason_at(ran, 6), "faulty_source.c:26");
 
     char *config = json_print(json_member(row_at(ran, 2), "reproduce"));
     assert_contains(config, "\"fault\":2");
     assert_column(RUN_CONFIG(config, "--allow-code"), "status", "fail");
     free(config);
+}
+
+static void a_plan_that_hangs_times_out(void **state) {
+    (void)state;
+    const outcome *ran =
+        RUN_CONFIG("{" FAULTY ", 'constants': {'fault': 7}}", "--allow-code", "--timeout", "1");
+    assert_exit(ran, EXIT_COULD_NOT_RUN);
+    assert_contains(reason_at(ran, 0), "plan_kernel did not return");
 }
 
 static void what_it_does_not_take_is_a_skip_with_the_reason(void **state) {
@@ -114,6 +122,7 @@ int main(void) {
         cmocka_unit_test(the_example_is_timed_on_a_gpu),
         cmocka_unit_test(it_compiles_for_gpus_and_errors_name_its_lines),
         cmocka_unit_test(each_fault_costs_its_own_row),
+        cmocka_unit_test(a_plan_that_hangs_times_out),
         cmocka_unit_test(what_it_does_not_take_is_a_skip_with_the_reason),
         cmocka_unit_test(it_runs_only_when_allowed_and_is_never_overwritten),
     };

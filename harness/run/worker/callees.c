@@ -53,7 +53,7 @@ static warp_status plan_ours(task *job, warp_device *device) {
 
 static warp_status plan_users_source(task *job, warp_device *device) {
     source_kernel *kernel;
-    WARP_TRY(source_kernel_create(device, job->bench, &kernel));
+    WARP_TRY(source_kernel_create(device, job->bench, job->limit_s, &kernel));
     const source_kernel_info *info = source_kernel_describe(kernel);
     job->callee = (subject){.execute = source_kernel_execute,
                             .context = kernel,
@@ -90,6 +90,9 @@ static warp_status plan_library(task *job, warp_device *device) {
     const peer_calls *calls;
     WARP_TRY(load_library(job, device, &calls));
     WARP_TRY(check_library_applies(job, calls));
+    /* With nothing to compile, a user's `create` has as long as any other call. */
+    if (bench->kernel && !calls->compile)
+        task_begin_turn(job);
     void *plan = NULL;
     peer_plan_info info = {0};
     /* The message, should the library fail without one. */

@@ -4,7 +4,16 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { NONE, DROPS_LAST, REMEMBERS, CRASHES, HANGS, REFUSES_WITH_NO_REASON, NEGATIVE_CHAIN };
+enum {
+    NONE,
+    DROPS_LAST,
+    REMEMBERS,
+    CRASHES,
+    HANGS,
+    REFUSES_WITH_NO_REASON,
+    NEGATIVE_CHAIN,
+    HANGS_IN_CREATE
+};
 
 typedef struct plan {
     int64_t fault, count, calls, answer;
@@ -16,6 +25,8 @@ static warp_status create(warp_device *device, const reduce_problem *problem,
     plan asked = {.fault = constant_count ? constants->value : NONE, .count = problem->shape[0]};
     if (asked.fault == REFUSES_WITH_NO_REASON)
         return WARP_INVALID_ARGUMENT;
+    while (asked.fault == HANGS_IN_CREATE)
+        pause();
     info->extra_chain = asked.fault == NEGATIVE_CHAIN ? -100 : 0;
     *made = malloc(sizeof asked);
     *(plan *)*made = asked;
