@@ -1,4 +1,6 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+# Whatever links cmocka also finds assert_status.h.
+target_include_directories(PkgConfig::cmocka INTERFACE ${PROJECT_SOURCE_DIR}/warp/tests/include)
 
 # A line for each test, "NAME LABEL...", for machines that have the programs but not CTest's files.
 set(test_list ${PROJECT_BINARY_DIR}/tests/list.txt)

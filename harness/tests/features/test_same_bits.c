@@ -1,16 +1,7 @@
 /* The arithmetic of reproducible cases: under the oracle, and with one hash on every backend. */
 #include "check/check.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
-
-#define assert_ok(call)                                      \
-    do {                                                     \
-        if ((call) != WARP_OK)                               \
-            fail_msg("%s: %s", #call, warp_error_message()); \
-    } while (0)
+#include <assert_status.h>
 
 /* Rows that need rescaling lie beside rows that do not, and so share a cpu's vectors with them. */
 static const char CONFIG[] =
