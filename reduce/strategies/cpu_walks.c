@@ -16,13 +16,6 @@ static int64_t choose_fold(const layout *shape, int64_t lanes) {
     return pays ? fold : 1;
 }
 
-static bool has_fixed_length(const axis_list *axes) {
-    for (int i = 0; i < axes->rank; i++)
-        if (axes->at[i].varies)
-            return false;
-    return true;
-}
-
 static bool choose_columns(const job *work, recipe *chosen) {
     const layout *shape = &work->shape;
     const axis *across = innermost(&shape->kept);
@@ -31,7 +24,7 @@ static bool choose_columns(const job *work, recipe *chosen) {
         across->granule * fold < chosen->sizes.line)
         return false;
     bool is_short = length >= 1 && length <= SHORT_COLUMN_MAX_LENGTH &&
-                    has_fixed_length(&shape->reduced) && work->asked.parts <= 1;
+                    !axes_vary(&shape->reduced) && work->asked.parts <= 1;
     chosen->walk = is_short ? SHORT_COLUMNS : COLUMNS;
     chosen->length = is_short ? length : 0;
     chosen->fold = fold;

@@ -93,7 +93,7 @@ void shared_release(gpu_block *block) {
         munmap(block->shared_arena, SHARED_ARENA_BYTES);
 }
 
-bool is_shared_by(const gpu_block *block, const void *address) {
+static bool is_shared_by(const gpu_block *block, const void *address) {
     return (uintptr_t)address - (uintptr_t)block->shared_arena < SHARED_ARENA_BYTES;
 }
 

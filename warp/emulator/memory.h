@@ -15,7 +15,6 @@ void shared_reserve(gpu_block *block);
 /* Readies a block's shared memory for another block. */
 void shared_reset(gpu_block *block);
 void shared_release(gpu_block *block);
-bool is_shared_by(const gpu_block *block, const void *address);
 
 /* The allocation, or shared array of `block`, that holds these bytes. Faults if there is none. */
 region *region_holding(gpu_block *block, const char *address, size_t bytes, const char *verb);
