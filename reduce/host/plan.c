@@ -91,9 +91,14 @@ static warp_status describe(reduce_plan *plan) {
     FILE *text = fmemopen(plan->description, sizeof plan->description - 1, "w");
     if (!text)
         return no_memory();
-    fprintf(text, "%s%s%s: %" PRId64 " x %" PRId64 " in %d+%d axes;", plan->info.strategy,
-            on_gpu(plan) ? "" : " ", on_gpu(plan) ? "" : chosen->walk, shape->kept.count,
-            shape->reduced.count, shape->kept.rank, shape->reduced.rank);
+    fprintf(text, "%s%s%s: ", plan->info.strategy, on_gpu(plan) ? "" : " ",
+            on_gpu(plan) ? "" : chosen->walk);
+    if (plan->work.problem.segmented)
+        fprintf(text, "%" PRId64 " segments of %" PRId64 " in all;",
+                plan->work.problem.segment_count, shape->reduced.count);
+    else
+        fprintf(text, "%" PRId64 " x %" PRId64 " in %d+%d axes;", shape->kept.count,
+                shape->reduced.count, shape->kept.rank, shape->reduced.rank);
 #define PRINT(name, lowest, highest, power_of_two, summary) \
     if (plan->strategy->offers.name)                        \
         fprintf(text, " " #name "=%" PRId64, chosen->sizes.name);

@@ -90,7 +90,7 @@ typedef struct reduce_problem {
     int64_t k; /* for topk and argtopk, which write a last axis of so many: 1 to REDUCE_MAX_K */
     /* Ragged rows: the input has one axis, which reduce_execute_segments cuts into so many rows. */
     bool segmented;
-    int64_t segment_count;
+    int64_t segment_count; /* up to 2^40 */
     /* The same bits on every backend, whatever the strides, the threads and the other rows. */
     bool reproducible;
     const reduce_custom_op *custom_ops[REDUCE_MAX_OPS]; /* where ops[i] is REDUCE_CUSTOM */
