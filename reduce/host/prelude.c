@@ -2,6 +2,7 @@
 
 #include "arithmetic.h"
 #include "ops.h"
+#include "problem.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -113,12 +114,25 @@ static void write_custom_op(FILE *text, const reduce_custom_op *op) {
             op->source + (marked ? strlen(UTF8_MARK) : 0));
 }
 
+/* Which outputs may depend on a ragged row's length. */
+static void write_length_readers(FILE *text, const reduce_problem *problem) {
+    int64_t customs = 0;
+    for (int i = 0; i < problem->op_count; i++)
+        customs |= (int64_t)(problem->ops[i] == REDUCE_CUSTOM) << i;
+    define(text, "CUSTOM_OUTPUTS", customs);
+    define(text, "MEAN_OUTPUT", problem_output_of(problem, REDUCE_MEAN));
+    define(text, "VAR_OUTPUT", problem_output_of(problem, REDUCE_VAR));
+    define(text, "STD_OUTPUT", problem_output_of(problem, REDUCE_STD));
+}
+
 /* topk and argtopk have no state of the contract's kind, so they are left out of OPS. */
 static void write_ops(FILE *text, const reduce_problem *problem) {
     int64_t position_outputs = 0;
     for (int i = 0; i < problem->op_count; i++)
         position_outputs |= (int64_t)(op_traits_at(problem, i)->family == FAMILY_INDEX) << i;
     define(text, "POSITION_OUTPUTS", position_outputs);
+    if (problem->segmented)
+        write_length_readers(text, problem);
     fputs("#define OPS(X)", text);
     for (int i = 0; i < problem->op_count; i++)
         if (!op_traits_at(problem, i)->selects)

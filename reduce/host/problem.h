@@ -11,4 +11,12 @@ static inline bool problem_reduces(const reduce_problem *problem, int axis) {
 /* The given strides, or the row-major ones. */
 void problem_strides(const reduce_problem *problem, int64_t strides[REDUCE_MAX_RANK]);
 
+/* The number of the output that `op` gives, or -1. */
+static inline int64_t problem_output_of(const reduce_problem *problem, reduce_op op) {
+    for (int i = 0; i < problem->op_count; i++)
+        if (problem->ops[i] == op)
+            return i;
+    return -1;
+}
+
 #endif

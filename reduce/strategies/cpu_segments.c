@@ -23,17 +23,6 @@ static int64_t row_weight(const job *work) {
     return CPU_ROW_WEIGHT_BYTES / work->element_bytes;
 }
 
-/* A bit for each output whose op reads the row's length, as a user's may. */
-static int64_t length_outputs(const reduce_problem *problem) {
-    int64_t outputs = 0;
-    for (int i = 0; i < problem->op_count; i++) {
-        reduce_op op = problem->ops[i];
-        if (op == REDUCE_MEAN || op == REDUCE_VAR || op == REDUCE_STD || op == REDUCE_CUSTOM)
-            outputs |= INT64_C(1) << i;
-    }
-    return outputs;
-}
-
 void cpu_choose_shares(const job *work, int64_t row_weight, recipe *chosen) {
     constants *sizes = &chosen->sizes;
     int64_t bytes = segments_path_steps(work, row_weight) * work->element_bytes;
@@ -54,7 +43,6 @@ static warp_status choose(const job *work, recipe *chosen) {
     cpu_choose_shares(work, row_weight(work), chosen);
     chosen->split = sizes->parts > 1;
     chosen->streams = chosen->prefetches ? STREAMS : 1;
-    recipe_define(chosen, "LENGTH_OUTPUTS", length_outputs(&work->problem));
     recipe_define(chosen, "SHORT_LENGTH", short_length(work));
     return WARP_OK;
 }

@@ -71,7 +71,6 @@ static int64_t part_leaves(const job *work, int64_t parts) {
 static void choose_ragged(const job *work, recipe *chosen) {
     tree_choose_ragged(chosen);
     define_fold(work, true, false, chosen);
-    recipe_define(chosen, "LENGTH_OUTPUTS", 0); /* it stores one row at a time */
     int64_t bytes = tree_ragged_slots(work) * LEAF_ELEMENTS * work->element_bytes;
     chosen->threads = clamp(bytes / THREAD_BYTES, 1, work->hardware->processors);
     chosen->sizes.parts = asked_or(work->asked.parts, cpu_wanted_blocks(work, chosen->threads));

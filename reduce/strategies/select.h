@@ -3,21 +3,15 @@
 #define REDUCE_SELECT_H
 
 #include "arithmetic.h"
+#include "problem.h"
 #include "strategy.h"
-
-static inline int64_t select_output_of(const reduce_problem *problem, reduce_op op) {
-    for (int i = 0; i < problem->op_count; i++)
-        if (problem->ops[i] == op)
-            return i;
-    return -1;
-}
 
 /* Declines a job with neither op, and else tells the kernel which outputs it has. */
 static inline warp_status select_define_ops(const job *work, recipe *chosen) {
     if (!(work->demands & DEMAND_SELECTION))
         return decline("is for topk and argtopk");
-    recipe_define(chosen, "TOPK_OUTPUT", select_output_of(&work->problem, REDUCE_TOPK));
-    recipe_define(chosen, "ARGTOPK_OUTPUT", select_output_of(&work->problem, REDUCE_ARGTOPK));
+    recipe_define(chosen, "TOPK_OUTPUT", problem_output_of(&work->problem, REDUCE_TOPK));
+    recipe_define(chosen, "ARGTOPK_OUTPUT", problem_output_of(&work->problem, REDUCE_ARGTOPK));
     recipe_define(chosen, "FUSED", work->state_bytes > 0);
     recipe_define(chosen, "SEGMENTED", work->problem.segmented);
     return WARP_OK;
