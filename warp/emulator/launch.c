@@ -1,6 +1,7 @@
 #include "launch.h"
 
 #include "cluster.h"
+#include "cpu_isa.h"
 #include "fault.h"
 #include "fiber.h"
 #include "memory.h"
@@ -89,7 +90,10 @@ warp_status emulator_launch(const warp_kernel *kernel, warp_launch_shape shape, 
     pthread_mutex_lock(&running_lock);
     pthread_mutex_lock(&launch.device->lock);
     running = (running_state){.launch = &launch};
+    /* A fiber keeps the mode that it was made in, through later launches too. */
+    const uint64_t callers_mode = enter_standard_float_mode();
     run_until_fault(&launch, params, params_bytes);
+    leave_standard_float_mode(callers_mode);
     warp_status status = launch.fault.status == WARP_OK ? WARP_OK : fault_explain(&launch);
     clean_up(&launch);
     running = (running_state){0};

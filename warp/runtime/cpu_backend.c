@@ -75,19 +75,6 @@ static warp_status cpu_find_kernel(warp_kernel *kernel) {
     return kernel->handle ? WARP_OK : no_such_kernel(kernel);
 }
 
-/* Results must not depend on the rounding or flushing that the thread had chosen. */
-static inline uint64_t enter_standard_float_mode(void) {
-    uint64_t previous = float_mode();
-    if (previous != STANDARD_FLOAT_MODE)
-        set_float_mode(STANDARD_FLOAT_MODE);
-    return previous;
-}
-
-static inline void leave_standard_float_mode(uint64_t previous) {
-    if (previous != STANDARD_FLOAT_MODE)
-        set_float_mode(previous);
-}
-
 /* Each worker starts on the block of its own number, so that repeated small launches find their
  * data in the same core's cache. The remaining blocks go to whoever is free. */
 static __attribute__((noinline)) void run_on_team(const cpu_topology *topology,

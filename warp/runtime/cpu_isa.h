@@ -1,5 +1,5 @@
-/* What the cpu backend must know of each instruction set. A float mode is the rounding, flushing
- * and trapping that a thread has chosen. */
+/* What cpu and the emulators must know of each instruction set. A float mode is the rounding,
+ * flushing and trapping that a thread has chosen. */
 #ifndef WARP_CPU_ISA_H
 #define WARP_CPU_ISA_H
 
@@ -49,5 +49,18 @@ static inline void set_float_mode(uint64_t mode) {
 #else
 #error "the cpu backend needs x86-64 or aarch64"
 #endif
+
+/* Results must not depend on the rounding or flushing that the thread had chosen. */
+static inline uint64_t enter_standard_float_mode(void) {
+    uint64_t previous = float_mode();
+    if (previous != STANDARD_FLOAT_MODE)
+        set_float_mode(STANDARD_FLOAT_MODE);
+    return previous;
+}
+
+static inline void leave_standard_float_mode(uint64_t previous) {
+    if (previous != STANDARD_FLOAT_MODE)
+        set_float_mode(previous);
+}
 
 #endif

@@ -1,6 +1,7 @@
 /* Right kernels pass; the counters, the seed and the other controls do as they say. */
 #include "rig.h"
 
+#include <fenv.h>
 #include <string.h>
 
 static warp_launch_shape grid(uint32_t blocks, uint32_t threads) {
@@ -31,6 +32,17 @@ static void right_kernels_pass(void **state) {
                                  grid(kernels[i].blocks, kernels[i].threads), 0));
             assert_int_equal(opened->params.data[kernels[i].word], kernels[i].value);
         }
+}
+
+static void arithmetic_ignores_the_callers_mode(void **state) {
+    rig *opened = *state;
+    fesetround(FE_UPWARD);
+    warp_status status = rig_launch(opened, "rounded_sum", grid(1, 1), 1);
+    int mode_after = fegetround();
+    fesetround(FE_TONEAREST);
+    assert_ok(status);
+    assert_int_equal(mode_after, FE_UPWARD);
+    assert_int_equal(opened->params.data[0], 1 << 24);
 }
 
 static void sectors_follow_the_stride(void **state) {
@@ -160,6 +172,7 @@ static int close_sound_kernels(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         on_both(right_kernels_pass),
+        on_both(arithmetic_ignores_the_callers_mode),
         on_both(sectors_follow_the_stride),
         on_both(a_line_is_one_wide_access),
         on_both(bank_conflicts_follow_the_stride),

@@ -146,3 +146,7 @@ KERNEL(packed_shuffles) {
         (void)warp_sum(THREAD);
     warp_barrier();
 }
+
+KERNEL(rounded_sum) {
+    p.data[0] = (warp_u32)(0x1p24f + (warp_f32)p.choice);
+}
