@@ -10,6 +10,9 @@ enum { LEAST_SLICE_ELEMENTS = 1 << 20 };
 struct replay_slice {
     reduce_plan *plan;
     int64_t first_element, first_row;
+    /* With segments. */
+    reduce_plan *empty_plan;
+    int64_t end_row;
 };
 
 reduce_problem problem_of_one_op(const reduce_problem *problem, int op_index) {
@@ -21,6 +24,16 @@ reduce_problem problem_of_one_op(const reduce_problem *problem, int op_index) {
     return alone;
 }
 
+static const reduce_options IN_ORDER = {.strategy = "scalar"};
+
+/* `pieces` is the most that there can be. */
+static void allocate_slices(warp_device *cpu, int64_t elements, int64_t pieces, replay *run) {
+    int64_t threads =
+        lesser(elements / LEAST_SLICE_ELEMENTS, warp_device_describe(cpu)->processors);
+    run->slice_count = greater(1, lesser(threads, pieces));
+    run->slices = allocate((size_t)run->slice_count, sizeof *run->slices);
+}
+
 /* The outermost kept axis that can be cut, or -1. */
 static int axis_to_slice(const reduce_problem *problem) {
     for (int axis = 0; axis < problem->rank; axis++)
@@ -29,19 +42,12 @@ static int axis_to_slice(const reduce_problem *problem) {
     return -1;
 }
 
-static warp_status plan_slices(warp_device *cpu, reduce_problem problem, replay *run) {
+static warp_status plan_even_rows(warp_device *cpu, reduce_problem problem, replay *run) {
     const reduce_problem_info *info = &run->bench->info;
     int axis = axis_to_slice(&problem);
     int64_t length = axis < 0 ? 1 : problem.shape[axis];
-    int64_t worthwhile =
-        info->output_count * (axis < 0 ? 0 : info->reduced_count) / LEAST_SLICE_ELEMENTS;
-    int64_t count =
-        greater(1, lesser(lesser(worthwhile, length), warp_device_describe(cpu)->processors));
-    run->slices = allocate((size_t)count, sizeof *run->slices);
-    run->slice_count = count;
-    /* scalar takes no segments. */
-    reduce_options options = {.strategy = problem.segmented ? "auto" : "scalar"};
-    for (int64_t i = 0; i < count; i++) {
+    allocate_slices(cpu, info->output_count * info->reduced_count, length, run);
+    for (int64_t i = 0, count = run->slice_count; i < count; i++) {
         replay_slice *slice = &run->slices[i];
         if (count > 1) {
             int64_t first = length * i / count;
@@ -50,7 +56,30 @@ static warp_status plan_slices(warp_device *cpu, reduce_problem problem, replay 
             slice->first_element = first * problem.strides[axis];
             slice->first_row = first * (info->output_count / length);
         }
-        WARP_TRY(reduce_plan_create(cpu, &problem, &options, &slice->plan));
+        WARP_TRY(reduce_plan_create(cpu, &problem, &IN_ORDER, &slice->plan));
+    }
+    return WARP_OK;
+}
+
+/* Each segment is run as a plain row, so that the reference shares no ragged kernel's faults. */
+static warp_status plan_segments(warp_device *cpu, reduce_problem problem, replay *run) {
+    const int64_t rows = problem.segment_count;
+    allocate_slices(cpu, problem.shape[0], rows, run);
+    problem.segmented = false;
+    problem.segment_count = 0;
+    reduce_problem empty = problem;
+    empty.shape[0] = 0;
+    problem.shape[0] = greater(problem.shape[0], 1);
+    bool may_be_empty = reduce_problem_describe(&empty, &(reduce_problem_info){0}) == WARP_OK;
+    reduce_options any_length = IN_ORDER;
+    any_length.variable_leading = true;
+    for (int64_t i = 0; i < run->slice_count; i++) {
+        replay_slice *slice = &run->slices[i];
+        slice->first_row = rows * i / run->slice_count;
+        slice->end_row = rows * (i + 1) / run->slice_count;
+        WARP_TRY(reduce_plan_create(cpu, &problem, &any_length, &slice->plan));
+        if (may_be_empty)
+            WARP_TRY(reduce_plan_create(cpu, &empty, &IN_ORDER, &slice->empty_plan));
     }
     return WARP_OK;
 }
@@ -64,15 +93,17 @@ warp_status replay_create(warp_device *cpu, const bench_case *bench, int op_inde
     replay_destroy(result);
     result->bench = bench;
     WARP_TRY(reduce_problem_describe(&problem, &info));
-    WARP_TRY(plan_slices(cpu, problem, result));
+    WARP_TRY((problem.segmented ? plan_segments : plan_even_rows)(cpu, problem, result));
     result->result = format_of(info.result_dtypes[0]);
     result->results = allocate((size_t)info.output_count + 1, (size_t)result->result->bytes);
     return WARP_OK;
 }
 
 void replay_destroy(replay *run) {
-    for (int64_t i = 0; i < run->slice_count; i++)
+    for (int64_t i = 0; i < run->slice_count; i++) {
         reduce_plan_destroy(run->slices[i].plan);
+        reduce_plan_destroy(run->slices[i].empty_plan);
+    }
     free(run->slices);
     free(run->results);
     *run = (replay){0};
@@ -80,13 +111,23 @@ void replay_destroy(replay *run) {
 
 static warp_status run_slice(const replay *run, const replay_slice *slice, const char *storage) {
     const bench_case *bench = run->bench;
-    const char *input =
-        storage + (bench->offset + slice->first_element) * format_of(bench->problem.dtype)->bytes;
+    const int64_t element_bytes = format_of(bench->problem.dtype)->bytes;
+    const char *input = storage + (bench->offset + slice->first_element) * element_bytes;
     void *results = (char *)run->results + slice->first_row * run->result->bytes;
-    if (bench->segments)
-        return reduce_execute_segments(slice->plan, input, bench->segments->offsets, &results,
-                                       NULL);
-    return reduce_execute(slice->plan, input, &results, NULL);
+    if (!bench->segments)
+        return reduce_execute(slice->plan, input, &results, NULL);
+    const int64_t *offsets = bench->segments->offsets;
+    for (int64_t row = slice->first_row; row < slice->end_row; row++) {
+        int64_t length = offsets[row + 1] - offsets[row];
+        if (length == 0)
+            WARP_TRY(reduce_execute(slice->empty_plan, NULL, &results, NULL));
+        else
+            WARP_TRY(reduce_execute_leading(
+                slice->plan, length,
+                input + offsets[row] * bench->problem.strides[0] * element_bytes, &results, NULL));
+        results = (char *)results + run->result->bytes;
+    }
+    return WARP_OK;
 }
 
 warp_status replay_run(const replay *run, const void *storage) {

@@ -35,6 +35,11 @@ typedef struct variant {
 
 static const variant SUM = {0, "a.sum + b.sum", false}, MEAN = {0, "a.sum + b.sum", true};
 
+static char *source_of(variant op) {
+    return text_format("#define IDENTITY %d\n#define MERGED %s\n#define MEAN %d\n%s", op.identity,
+                       op.merged, op.mean, CUBES);
+}
+
 /* The same on the host, for dense rows. */
 typedef struct host_cubes {
     const bench_case *bench;
@@ -68,8 +73,7 @@ enum { RIGHT, LOSES_ONE, DOUBLES_ONE, SUBJECT_COUNT };
 /* The config's sum becomes the variant. */
 static void check_cubes(warp_device *cpu, variant op, const char *config,
                         verdict verdicts[SUBJECT_COUNT]) {
-    char *source = text_format("#define IDENTITY %d\n#define MERGED %s\n#define MEAN %d\n%s",
-                               op.identity, op.merged, op.mean, CUBES);
+    char *source = source_of(op);
     case_list *list = load_cases(config);
     bench_case *bench = list->cases;
     bench->problem.ops[0] = REDUCE_CUSTOM;
@@ -112,6 +116,23 @@ static void expect_is_an_independent_answer(void **cpu) {
     assert_contains(verdicts[RIGHT].reason, "\"expect\" says 8.01");
 }
 
+/* The plan divides by each row's own length, as the reference does for plain rows. */
+static void segments_are_held_to_plain_rows(void **cpu) {
+    char *source = source_of(MEAN);
+    case_list *list = load_cases("{'op': 'sum', 'shape': [900], 'strides': [-2], 'offset': 1800, "
+                                 "'segments': {'rows': 99, 'lengths': 'skewed', 'empty': 0.2}}");
+    reduce_problem *problem = &list->cases->problem;
+    problem->ops[0] = REDUCE_CUSTOM;
+    problem->custom_ops[0] = &(reduce_custom_op){"cubes", source, REDUCE_SUM, "cubes.h"};
+    reduce_plan *plan;
+    assert_ok(reduce_plan_create(*cpu, problem, NULL, &plan));
+    const verdict outcome = check_plan(*cpu, list->cases, plan);
+    assert_string_equal(outcome.reason, "");
+    reduce_plan_destroy(plan);
+    case_list_free(list);
+    free(source);
+}
+
 /* Even where no subject and no reference merges anything. */
 static void a_broken_contract_is_named(void **cpu) {
     const char *config = "{'op': 'sum', 'dtype': 'i8', 'shape': [5]}";
@@ -127,6 +148,7 @@ int main(void) {
         cmocka_unit_test(whole_numbers_show_one_element_in_a_long_row),
         cmocka_unit_test(an_op_that_always_rounds_is_held_to_a_bound),
         cmocka_unit_test(expect_is_an_independent_answer),
+        cmocka_unit_test(segments_are_held_to_plain_rows),
         cmocka_unit_test(a_broken_contract_is_named),
     };
     return cmocka_run_group_tests(tests, open_cpu, close_device);
