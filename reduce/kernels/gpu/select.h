@@ -34,7 +34,7 @@ FUNCTION void select_in_row(const reduce_params *params, row_view row, row_part 
         offer_parts(params, part.first_slot, parts, team, &list);
         total = fold_states(params, part.first_slot, parts, team);
     }
-    store_row(params, row, leads, &list, total);
+    store_results(params, row, leads, &list, total);
 }
 
 enum { BLOCK_ROWS = BLOCK / GROUP / TEAM };

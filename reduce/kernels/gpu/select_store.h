@@ -1,6 +1,7 @@
 /* Writing a row's results. The whole warp calls, and the groups that `lead` write. */
 #include "gpu/select_join.h"
-#include "ragged.h"
+
+#include "gpu/segments_store.h"
 
 /* Of the positions below 64, a bit for each that the group's list holds. */
 FUNCTION unsigned long long listed_positions(const top_list *list, unsigned *listed) {
@@ -51,8 +52,8 @@ FUNCTION void store_place(const reduce_params *params, row_view row, unsigned pl
 #endif
 }
 
-FUNCTION void store_row(const reduce_params *params, row_view row, bool leads, top_list *list,
-                        state total) {
+FUNCTION void store_results(const reduce_params *params, row_view row, bool leads, top_list *list,
+                            state total) {
     if (in_any_lane(leads && list->kth.key == 0))
         complete_list(list);
     if (!leads)
@@ -61,13 +62,6 @@ FUNCTION void store_row(const reduce_params *params, row_view row, bool leads, t
     for (int slot = 0; slot < SLOTS; slot++)
         if (slot * GROUP + group_member() < list->k)
             store_place(params, row, slot * GROUP + group_member(), list->slots[slot]);
-    if (group_member() != 0)
-        return;
-#define STORE(op, number, bytes)                                                        \
-    warp_store((OF(unsigned, bytes) *)params->outputs[number] + output_of(params, row), \
-               GIVES_POSITIONS(number) && row.length == 0                               \
-                   ? (OF(unsigned, bytes)) - 1                                          \
-                   : op##_finish(total.of_##op, counts_of_row(params, (long long)row.length)));
-    OPS(STORE)
-#undef STORE
+    if (group_member() == 0)
+        store_row(params, (extent)output_of(params, row), (extent)row.length, total);
 }
