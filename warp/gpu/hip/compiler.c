@@ -2,6 +2,7 @@
 #include "vendor.h"
 
 #include <amd_comgr.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,8 +41,13 @@ static hiprtcResult create(hiprtcProgram *program, const char *text, const char 
     return hiprtcCreateProgram(program, text, name, include_count, texts, names);
 }
 
+/* One at a time: hipRTC 5.2 can crash when two threads compile at once. */
 static hiprtcResult compile(hiprtcProgram program, int count, const char **words) {
-    return hiprtcCompileProgram(program, count, words);
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    hiprtcResult result = hiprtcCompileProgram(program, count, words);
+    pthread_mutex_unlock(&lock);
+    return result;
 }
 
 /* A string to free, or NULL. */
