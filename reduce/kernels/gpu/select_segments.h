@@ -13,14 +13,13 @@ typedef struct segment {
 } segment;
 
 /* Whatever the offsets hold, rows lie inside the input. */
-FUNCTION long long read_offset(const reduce_params *params, count_type number, long long least) {
-    const long long offset = warp_load_readonly(params->offsets + number);
-    return SMALLER(LARGER(offset, least), params->reduced_count);
+FUNCTION extent read_offset(const reduce_params *params, count_type row) {
+    return inside_input(params, warp_load_readonly(offset_address(params, (extent)row)));
 }
 
 FUNCTION segment find_segment(const reduce_params *params, count_type output) {
-    const long long begin = read_offset(params, output, 0);
-    const long long end = read_offset(params, output + 1, begin);
+    const extent begin = read_offset(params, output), following = read_offset(params, output + 1);
+    const extent end = LARGER(following, begin);
     const int shift = (int)params->select.stretch_shift;
     segment found = {{input_of(params) + begin * INNER_REDUCED_AXIS(params).stride,
                       (count_type)(end - begin), output},
