@@ -21,6 +21,12 @@ typedef struct subject {
     bool foreign;
 } subject;
 
+/* `execute` for one of our plans without segments. */
+static inline warp_status subject_execute_plan(void *plan, const void *input, void *const *outputs,
+                                               warp_stream stream) {
+    return reduce_execute(plan, input, outputs, stream);
+}
+
 typedef struct verdict {
     bool passed;
     unsigned runs;     /* how often the check has executed the subject */

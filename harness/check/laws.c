@@ -50,17 +50,12 @@ static warp_status plan_regrouped(const workbench *work, bool with_identity, red
     return status;
 }
 
-static warp_status execute_plan(void *plan, const void *input, void *const *outputs,
-                                warp_stream stream) {
-    return reduce_execute(plan, input, outputs, stream);
-}
-
 static warp_status check_regrouped(workbench *work, bool with_identity, verdict *outcome) {
     reduce_plan *plan;
     WARP_TRY(plan_regrouped(work, with_identity, &plan));
     warp_status own_status;
-    warp_status status = check_before_timing(work, &(subject){execute_plan, .context = plan}, 1,
-                                             outcome, &own_status);
+    warp_status status = check_before_timing(
+        work, &(subject){subject_execute_plan, .context = plan}, 1, outcome, &own_status);
     reduce_plan_destroy(plan);
     return status;
 }

@@ -60,7 +60,7 @@ static bool read_piece(int file, const bench_case *bench, span piece, void *stor
     return true;
 }
 
-static warp_status write_file(const bench_case *bench, span_list pieces, void *storage) {
+static warp_status read_file_pieces(const bench_case *bench, span_list pieces, void *storage) {
     const char *path = bench->data->path;
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
@@ -75,7 +75,7 @@ static warp_status write_file(const bench_case *bench, span_list pieces, void *s
 
 warp_status storage_write(const bench_case *bench, span_list pieces, void *storage) {
     if (bench->data->kind == DATA_FILE)
-        return write_file(bench, pieces, storage);
+        return read_file_pieces(bench, pieces, storage);
     if (bench->data->kind != DATA_VALUES) {
         distribution_write(bench, storage);
         return WARP_OK;

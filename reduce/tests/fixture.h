@@ -2,29 +2,12 @@
 #ifndef REDUCE_TESTS_FIXTURE_H
 #define REDUCE_TESTS_FIXTURE_H
 
+#include <assert_status.h>
 #include <reduce.h>
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-
-#define assert_ok(call)                                      \
-    do {                                                     \
-        if ((call) != WARP_OK)                               \
-            fail_msg("%s: %s", #call, warp_error_message()); \
-    } while (0)
-
-#define assert_refused(call, status, words)                               \
-    do {                                                                  \
-        assert_int_equal(call, status);                                   \
-        if (!strstr(warp_error_message(), words))                         \
-            fail_msg("\"%s\" lacks \"%s\"", warp_error_message(), words); \
-    } while (0)
 
 static inline warp_device *open_device(warp_backend backend) {
     warp_device *device;

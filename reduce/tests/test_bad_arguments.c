@@ -1,7 +1,7 @@
 /* Every call of the two public headers answers a bad argument with a status and its cause. */
 #include "fixture.h"
 
-#define assert_invalid(call, words) assert_refused(call, WARP_INVALID_ARGUMENT, words)
+#define assert_invalid(call, words) assert_status(call, WARP_INVALID_ARGUMENT, words)
 
 static void the_runtime_refuses_what_is_missing(void **state) {
     warp_device *device = *state, *opened;
@@ -36,7 +36,7 @@ static void the_runtime_refuses_what_is_missing(void **state) {
     assert_invalid(warp_kernel_occupancy(NULL, 1, 0, &(uint32_t){0}), "kernel");
     assert_invalid(warp_kernel_best_shape(NULL, NULL, &(warp_launch_shape){0}), "kernel");
     void *memory;
-    assert_refused(warp_alloc(device, SIZE_MAX, &memory), WARP_OUT_OF_MEMORY, "cannot allocate");
+    assert_status(warp_alloc(device, SIZE_MAX, &memory), WARP_OUT_OF_MEMORY, "cannot allocate");
 }
 
 static void the_library_refuses_what_is_missing(void **state) {

@@ -116,7 +116,7 @@ static warp_status try_alone(warp_device *device, reduce_custom_op op, const cha
 static void an_op_like_sum_is_not_added_atomically(void **state) {
     (void)state;
     warp_device *device = open_device(WARP_EMU32);
-    assert_refused(try_alone(device, parity, "atomic"), WARP_UNSUPPORTED_FEATURE, "adding");
+    assert_status(try_alone(device, parity, "atomic"), WARP_UNSUPPORTED_FEATURE, "adding");
     warp_device_close(device);
 }
 
@@ -135,7 +135,7 @@ static void check_mistakes(warp_device *device) {
     const bool is_nvrtc = warp_device_describe(device)->backend == WARP_CUDA;
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
         const reduce_custom_op op = {"parity", mistakes[i].source, REDUCE_SUM, "dir/own.h"};
-        assert_refused(try_alone(device, op, NULL), WARP_COMPILE_FAILED, mistakes[i].words);
+        assert_status(try_alone(device, op, NULL), WARP_COMPILE_FAILED, mistakes[i].words);
         if (i == 0)
             assert_non_null(strstr(warp_error_message(), is_nvrtc ? "own.h(4)" : "own.h:4:"));
     }
@@ -183,12 +183,11 @@ static void bad_descriptions_are_refused(void **state) {
     assert_null(reduce_problem_op_name(&problem, OPS));
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         problem.custom_ops[2] = &cases[i].op;
-        assert_refused(reduce_problem_describe(&problem, &info), WARP_INVALID_ARGUMENT,
-                       cases[i].words);
+        assert_status(reduce_problem_describe(&problem, &info), WARP_INVALID_ARGUMENT,
+                      cases[i].words);
     }
     problem.custom_ops[2] = NULL;
-    assert_refused(reduce_problem_describe(&problem, &info), WARP_INVALID_ARGUMENT,
-                   "custom_ops[2]");
+    assert_status(reduce_problem_describe(&problem, &info), WARP_INVALID_ARGUMENT, "custom_ops[2]");
 }
 
 static void a_plan_outlives_the_op_and_tuning_follows_its_text(void **state) {

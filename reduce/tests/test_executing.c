@@ -104,7 +104,7 @@ static void check_leading_lengths(warp_device *device) {
             assert_ok(reduce_execute_leading(plan, lengths[j], made.input, made.outputs, NULL));
             expect_answers(&made, shorter, 0);
         }
-        assert_refused(
+        assert_status(
             reduce_execute_leading(plan, longest[i].rows + 1, made.input, made.outputs, NULL),
             WARP_INVALID_ARGUMENT, "leading length");
         reduce_plan_destroy(plan);
@@ -240,14 +240,13 @@ static void bad_buffers_are_refused(void **state) {
     reduce_plan *plan = make_plan(device, sum_and_argmax(SHAPES[1]), (reduce_options){0});
     void *missing[] = {made.outputs[0], NULL};
     const warp_status bad = WARP_INVALID_ARGUMENT;
-    assert_refused(reduce_execute(NULL, made.input, made.outputs, NULL), bad, "plan");
-    assert_refused(reduce_execute(plan, NULL, made.outputs, NULL), bad, "input");
-    assert_refused(reduce_execute(plan, (char *)made.input + 1, made.outputs, NULL), bad,
-                   "aligned");
-    assert_refused(reduce_execute(plan, made.input, NULL, NULL), bad, "outputs");
-    assert_refused(reduce_execute(plan, made.input, missing, NULL), bad, "outputs[1]");
-    assert_refused(reduce_execute_leading(plan, 1, made.input, made.outputs, NULL), bad,
-                   "variable_leading");
+    assert_status(reduce_execute(NULL, made.input, made.outputs, NULL), bad, "plan");
+    assert_status(reduce_execute(plan, NULL, made.outputs, NULL), bad, "input");
+    assert_status(reduce_execute(plan, (char *)made.input + 1, made.outputs, NULL), bad, "aligned");
+    assert_status(reduce_execute(plan, made.input, NULL, NULL), bad, "outputs");
+    assert_status(reduce_execute(plan, made.input, missing, NULL), bad, "outputs[1]");
+    assert_status(reduce_execute_leading(plan, 1, made.input, made.outputs, NULL), bad,
+                  "variable_leading");
     reduce_plan_destroy(plan);
 
     plan = make_plan(device, sum_and_argmax((matrix){0, 5, 1}), (reduce_options){0});

@@ -302,21 +302,21 @@ static void refusals_on(warp_device *device) {
     for (size_t i = 0; reduce_strategy_at(i); i++) {
         reduce_options named = {.strategy = reduce_strategy_at(i)->name};
         if (strcmp(named.strategy, "tree") != 0 && strcmp(named.strategy, "simd_tree") != 0)
-            assert_refused(reduce_plan_create(device, &problem, &named, &plan),
-                           WARP_UNSUPPORTED_FEATURE, named.strategy);
+            assert_status(reduce_plan_create(device, &problem, &named, &plan),
+                          WARP_UNSUPPORTED_FEATURE, named.strategy);
     }
     problem.op_count = 2;
     problem.ops[1] = REDUCE_PROD;
-    assert_refused(reduce_plan_create(device, &problem, NULL, &plan), WARP_UNSUPPORTED_FEATURE,
-                   "prod");
+    assert_status(reduce_plan_create(device, &problem, NULL, &plan), WARP_UNSUPPORTED_FEATURE,
+                  "prod");
     problem.ops[1] = REDUCE_LOGSUMEXP;
     problem.dtype = WARP_I32;
-    assert_refused(reduce_plan_create(device, &problem, NULL, &plan), WARP_UNSUPPORTED_FEATURE,
-                   "logsumexp");
+    assert_status(reduce_plan_create(device, &problem, NULL, &plan), WARP_UNSUPPORTED_FEATURE,
+                  "logsumexp");
     problem = matrix_problem(REDUCE_PROD, WARP_F16, 64, 64, REDUCE_AXIS(1));
     problem.reproducible = true;
-    assert_refused(reduce_plan_create(device, &problem, NULL, &plan), WARP_UNSUPPORTED_FEATURE,
-                   "prod");
+    assert_status(reduce_plan_create(device, &problem, NULL, &plan), WARP_UNSUPPORTED_FEATURE,
+                  "prod");
 }
 
 static void what_cannot_promise_it_declines(void **state) {

@@ -41,7 +41,7 @@ static void the_extent_covers_negative_strides(void **state) {
 
 static void expect_bad_problem(reduce_problem problem, const char *words) {
     reduce_problem_info info;
-    assert_refused(reduce_problem_describe(&problem, &info), WARP_INVALID_ARGUMENT, words);
+    assert_status(reduce_problem_describe(&problem, &info), WARP_INVALID_ARGUMENT, words);
 }
 
 static void bad_problems_are_refused_by_cause(void **state) {
@@ -79,16 +79,15 @@ static warp_status try_plan(warp_backend backend, reduce_problem problem, const 
 static void constants_are_validated(void **state) {
     (void)state;
     reduce_problem sum = matrix_problem(REDUCE_SUM, WARP_F32, 8, 4096, REDUCE_AXIS(1));
-    assert_refused(try_plan(WARP_EMU32, sum, NULL, "blok", 64), WARP_INVALID_SPEC_ID,
-                   "block, line");
-    assert_refused(try_plan(WARP_EMU32, sum, NULL, "block", 48), WARP_INVALID_VALUE,
-                   "power of two from 32 to 1024");
-    assert_refused(try_plan(WARP_CPU, sum, NULL, "parts", 0), WARP_INVALID_VALUE, "parts");
-    assert_refused(try_plan(WARP_CPU, sum, "fastest", NULL, 0), WARP_INVALID_ARGUMENT, "warp_xor");
-    assert_refused(try_plan(WARP_EMU64, sum, NULL, "block", 32), WARP_UNSUPPORTED_FEATURE, "64");
-    assert_refused(try_plan(WARP_CPU, sum, NULL, "block", 64), WARP_UNSUPPORTED_FEATURE, "block");
-    assert_refused(try_plan(WARP_EMU32, sum, "serial", "parts", 2), WARP_UNSUPPORTED_FEATURE,
-                   "serial has no constant parts");
+    assert_status(try_plan(WARP_EMU32, sum, NULL, "blok", 64), WARP_INVALID_SPEC_ID, "block, line");
+    assert_status(try_plan(WARP_EMU32, sum, NULL, "block", 48), WARP_INVALID_VALUE,
+                  "power of two from 32 to 1024");
+    assert_status(try_plan(WARP_CPU, sum, NULL, "parts", 0), WARP_INVALID_VALUE, "parts");
+    assert_status(try_plan(WARP_CPU, sum, "fastest", NULL, 0), WARP_INVALID_ARGUMENT, "warp_xor");
+    assert_status(try_plan(WARP_EMU64, sum, NULL, "block", 32), WARP_UNSUPPORTED_FEATURE, "64");
+    assert_status(try_plan(WARP_CPU, sum, NULL, "block", 64), WARP_UNSUPPORTED_FEATURE, "block");
+    assert_status(try_plan(WARP_EMU32, sum, "serial", "parts", 2), WARP_UNSUPPORTED_FEATURE,
+                  "serial has no constant parts");
     assert_ok(try_plan(WARP_EMU32, sum, NULL, "parts", 2));
     assert_ok(try_plan(WARP_EMU32, sum, NULL, "group", 2));
 }
@@ -105,11 +104,11 @@ static void a_strategy_that_does_not_apply_says_why(void **state) {
         {WARP_EMU32, "simd", "cpu strategy"},  {WARP_CPU, "warp_xor", "GPU strategy"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_refused(try_plan(cases[i].backend, max, cases[i].strategy, NULL, 0),
-                       WARP_UNSUPPORTED_FEATURE, cases[i].words);
+        assert_status(try_plan(cases[i].backend, max, cases[i].strategy, NULL, 0),
+                      WARP_UNSUPPORTED_FEATURE, cases[i].words);
     max.ops[0] = REDUCE_VAR;
     max.acc_dtype = WARP_I32;
-    assert_refused(try_plan(WARP_CPU, max, NULL, NULL, 0), WARP_UNSUPPORTED_FEATURE, "i32");
+    assert_status(try_plan(WARP_CPU, max, NULL, NULL, 0), WARP_UNSUPPORTED_FEATURE, "i32");
 }
 
 static void auto_matches_the_strategy_to_the_layout(void **state) {

@@ -333,9 +333,9 @@ static void plain_problems_are_declined(void **state) {
         warp_device *device = open_device(i ? WARP_EMU32 : WARP_CPU);
         reduce_problem problem = matrix_problem(REDUCE_SUM, WARP_F32, 4, 100, REDUCE_AXIS(1));
         reduce_plan *plan;
-        assert_refused(reduce_plan_create(device, &problem,
-                                          &(reduce_options){.strategy = strategies[i]}, &plan),
-                       WARP_UNSUPPORTED_FEATURE, "needs segments");
+        assert_status(reduce_plan_create(device, &problem,
+                                         &(reduce_options){.strategy = strategies[i]}, &plan),
+                      WARP_UNSUPPORTED_FEATURE, "needs segments");
         warp_device_close(device);
     }
 }

@@ -199,8 +199,8 @@ static void check_special_values(warp_device *device) {
     char results[sizeof positions] = {0};
     void *outputs[] = {device_copy(device, results, sizeof values),
                        device_copy(device, results, sizeof positions)};
-    assert_refused(reduce_execute_leading(plan, problem.k - 1, storage, outputs, NULL),
-                   WARP_INVALID_ARGUMENT, "fewer than k");
+    assert_status(reduce_execute_leading(plan, problem.k - 1, storage, outputs, NULL),
+                  WARP_INVALID_ARGUMENT, "fewer than k");
     assert_ok(reduce_execute_leading(plan, COUNT_OF(input), storage, outputs, NULL));
     assert_ok(warp_download(device, results, outputs[0], sizeof values));
     assert_memory_equal(results, values, sizeof values);

@@ -75,7 +75,7 @@ static void a_recorded_plan_comes_back_from_a_file(void **state) {
     reduce_plan_destroy(tuned);
     reduce_plan_destroy(named);
 
-    assert_refused(reduce_tuning_load(path, &tuning), WARP_SYSTEM_ERROR, path);
+    assert_status(reduce_tuning_load(path, &tuning), WARP_SYSTEM_ERROR, path);
     assert_null(tuning);
 }
 
@@ -160,7 +160,7 @@ static void floats_are_never_added_atomically(void **state) {
     reduce_tuning *tuning = recorded(gpu, floats, (reduce_options){.strategy = "serial"});
     assert_true(is_tuned(gpu, floats, (reduce_options){.tuning = tuning}));
     reduce_plan *atomic = make_plan(gpu, floats, (reduce_options){.strategy = "atomic"});
-    assert_refused(reduce_tuning_record(tuning, atomic), WARP_INVALID_ARGUMENT, "no fixed order");
+    assert_status(reduce_tuning_record(tuning, atomic), WARP_INVALID_ARGUMENT, "no fixed order");
     tuning = edited(tuning, "serial", "atomic");
     assert_false(is_tuned(gpu, floats, (reduce_options){.tuning = tuning}));
     reduce_plan_destroy(atomic);
@@ -198,8 +198,8 @@ static void bad_text_is_located_and_adds_nothing(void **state) {
         {misspelt, "f:2: unknown strategy \"smid\""}};
     reduce_tuning *tuning = tuning_of(HEADING);
     for (size_t i = 0; i < COUNT_OF(refusals); i++)
-        assert_refused(reduce_tuning_add_text(tuning, refusals[i][0], "f"), WARP_INVALID_ARGUMENT,
-                       refusals[i][1]);
+        assert_status(reduce_tuning_add_text(tuning, refusals[i][0], "f"), WARP_INVALID_ARGUMENT,
+                      refusals[i][1]);
     assert_string_equal(text_of(tuning), HEADING);
     reduce_tuning_destroy(tuning);
 }

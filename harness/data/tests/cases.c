@@ -2,11 +2,6 @@
 
 #include "data/storage.h"
 
-void assert_ok(warp_status status) {
-    if (status != WARP_OK)
-        fail_msg("%s: %s", warp_status_name(status), warp_error_message());
-}
-
 void assert_contains(const char *text, const char *part) {
     if (!strstr(text, part))
         fail_msg("\"%s\" lacks \"%s\"", text, part);

@@ -5,14 +5,9 @@
 #include "config/case.h"
 #include "support/memory.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
+#include <assert_status.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include <cmocka.h>
-
-void assert_ok(warp_status status);
 void assert_contains(const char *text, const char *part);
 
 /* A config in which ' stands for ", so that C can quote it readably. */

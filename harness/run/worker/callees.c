@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-static warp_status execute_ours(void *plan, const void *input, void *const *outputs,
-                                warp_stream stream) {
-    return reduce_execute(plan, input, outputs, stream);
-}
-
 static warp_status execute_our_segments(void *plan, const void *input, const int64_t *offsets,
                                         void *const *outputs, warp_stream stream) {
     return reduce_execute_segments(plan, input, offsets, outputs, stream);
@@ -40,7 +35,7 @@ static warp_status plan_ours(task *job, warp_device *device) {
     reduce_plan *plan;
     WARP_TRY(reduce_plan_create(device, &job->bench->problem, &options, &plan));
     const reduce_plan_info *info = reduce_plan_describe(plan);
-    job->callee = (subject){.execute = execute_ours,
+    job->callee = (subject){.execute = subject_execute_plan,
                             .context = plan,
                             .repeatable = info->repeatable,
                             .extra_chain = info->extra_chain};

@@ -17,11 +17,6 @@ static const char CONFIG[] =
 static const char UNORDERED[] =
     "{\"op\": \"sum\", \"shape\": [9, 703], \"axes\": [1], \"data\": \"cancelling\"}";
 
-static warp_status execute(void *plan, const void *input, void *const *outputs,
-                           warp_stream stream) {
-    return reduce_execute(plan, input, outputs, stream);
-}
-
 static uint64_t checked_hash(warp_backend backend, const bench_case *bench) {
     warp_device *device;
     reduce_plan *plan;
@@ -29,7 +24,7 @@ static uint64_t checked_hash(warp_backend backend, const bench_case *bench) {
     assert_ok(warp_device_open(backend, 0, &device));
     assert_ok(reduce_plan_create(device, &bench->problem, NULL, &plan));
     assert_ok(workbench_create(device, NULL, bench, &work));
-    subject tested = {.execute = execute, .context = plan, .repeatable = true};
+    subject tested = {.execute = subject_execute_plan, .context = plan, .repeatable = true};
     verdict outcome;
     warp_status status;
     assert_ok(check_before_timing(work, &tested, 1, &outcome, &status));

@@ -15,15 +15,6 @@ enum { VARIABLE_COUNT = sizeof variables / sizeof *variables };
 static char *saved_values[VARIABLE_COUNT];
 static char sandbox[32];
 
-void check_status(warp_status got, warp_status wanted, const char *words, const char *file,
-                  int line) {
-    if (got == wanted && strstr(warp_error_message(), words))
-        return;
-    print_error("wanted %s \"%s\", got %s \"%s\"\n", warp_status_name(wanted), words,
-                warp_status_name(got), warp_error_message());
-    _fail(file, line);
-}
-
 int sandbox_enter(void **state) {
     (void)state;
     for (size_t i = 0; i < VARIABLE_COUNT; i++) {

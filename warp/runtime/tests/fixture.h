@@ -2,18 +2,7 @@
 #ifndef WARP_TEST_FIXTURE_H
 #define WARP_TEST_FIXTURE_H
 
-#include <warp_runtime.h>
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
-
-#define assert_ok(call) assert_status(call, WARP_OK, "")
-/* Checks the status, and that the message holds `words`. */
-#define assert_status(call, status, words) check_status(call, status, words, __FILE__, __LINE__)
-void check_status(warp_status got, warp_status wanted, const char *words, const char *file,
-                  int line);
+#include <assert_status.h>
 
 /* A test in an empty working directory, with an empty kernel cache in its "cache" folder and the
  * runtime's variables restored afterwards. */

@@ -16,6 +16,7 @@ static void absent_devices_say_why(void **state) {
     (void)state;
     warp_device *device = NULL;
     assert_status(warp_device_open(WARP_CPU, 1, &device), WARP_NO_DEVICE, "no cpu device 1");
+    assert_string_equal(warp_status_meaning(WARP_NO_DEVICE), "no such device");
     assert_status(warp_device_open(WARP_CPU, -1, &device), WARP_NO_DEVICE, "no cpu device -1");
     assert_status(warp_device_open(WARP_BACKEND_END, 0, &device), WARP_INVALID_ARGUMENT, "backend");
     assert_status(warp_device_open_target("sm_9", &device), WARP_INVALID_ARGUMENT, "gfx90a");
