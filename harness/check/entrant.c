@@ -100,8 +100,8 @@ warp_status entrant_hear(workbench *work, entrant who, const char *data_name,
     const finding *wrong = &total->first_wrong;
     if (foreign && were_right_before(work)) {
         text_append(&description, "; ",
-                    "these outputs were right for an earlier call, so it has "
-                    "remembered them, or does not read the elements that changed");
+                    "these outputs were right for an earlier call, so it mishandles or does not "
+                    "read the elements that changed, or has remembered them");
     } else if (!foreign && !work->tests_laws && !wrong->against_expect &&
                problem->ops[wrong->op_index] == REDUCE_CUSTOM) {
         const reduce_custom_op *op = problem->custom_ops[wrong->op_index];
