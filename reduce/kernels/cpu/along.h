@@ -38,6 +38,18 @@ FUNCTION state absorb_tail(const reduce_params *params, state folded, const elem
     return from_lane(LANES - count, absorb(folded, spaced_tile(&vector, 1, positions, 0)), folded);
 }
 
+/* The elements from `at` to `end`, fewer than a tile. */
+FUNCTION state absorb_rest(const reduce_params *params, state folded, const element *span,
+                           long long span_position, long long at, long long end) {
+    FOR_SHORTER_TILES(count, {
+        if (at + count * LANES <= end) {
+            folded = absorb_vectors(params, folded, span, span_position, at, count);
+            at += count * LANES;
+        }
+    });
+    return at < end ? absorb_tail(params, folded, span, span_position, end, end - at) : folded;
+}
+
 /* Folds STREAMS stretches of `tiles` tiles in turns. One stream alone cannot keep enough of a
  * core's memory requests in flight. */
 FUNCTION state fold_streams(const reduce_params *params, const element *row, long long first,
@@ -93,19 +105,7 @@ FUNCTION state fold_row(const reduce_params *params, const element *row, range p
             continue;
         /* Many spans must still lengthen a rounding chain by one each. */
         const bool apart = ROUNDS && REDUCED_RANK > 1;
-        state rest = apart ? identity() : folded;
-#define ABSORB_IF_LEFT(count)                                                \
-    if ((count) < UNROLL && at + (count)*LANES <= end) {                     \
-        rest = absorb_vectors(params, rest, span, span_position, at, count); \
-        at += (count)*LANES;                                                 \
-    }
-        ABSORB_IF_LEFT(8)
-        ABSORB_IF_LEFT(4)
-        ABSORB_IF_LEFT(2)
-        ABSORB_IF_LEFT(1)
-#undef ABSORB_IF_LEFT
-        if (at < end)
-            rest = absorb_tail(params, rest, span, span_position, end, end - at);
+        state rest = absorb_rest(params, apart ? identity() : folded, span, span_position, at, end);
         levels[0] = apart ? merge(folded, rest) : rest;
         if (apart)
             cascade_carry(levels, 1, ++steps);

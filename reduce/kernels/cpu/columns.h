@@ -64,16 +64,12 @@ FUNCTION void fold_item(const reduce_params *params, long long item, long long p
             for (long long vector = 0; vector < columns.vectors; vector++)
                 cascade_carry(levels + vector, pitch, steps);
     }
-#define ABSORB_IF_LEFT(count)                                              \
-    if ((count) < UNROLL && row + (count) <= rows.end) {                   \
-        absorb_rows(params, columns, top, first_rows, row, count, levels); \
-        row += (count);                                                    \
-    }
-    ABSORB_IF_LEFT(8)
-    ABSORB_IF_LEFT(4)
-    ABSORB_IF_LEFT(2)
-    ABSORB_IF_LEFT(1)
-#undef ABSORB_IF_LEFT
+    FOR_SHORTER_TILES(count, {
+        if (row + count <= rows.end) {
+            absorb_rows(params, columns, top, first_rows, row, count, levels);
+            row += count;
+        }
+    });
     if (FOLDED && part == params->parts.value - 1)
         absorb_leftovers(params, columns, top, first_rows, levels);
     for (long long vector = 0; LEVELS > 1 && vector < columns.vectors; vector++)

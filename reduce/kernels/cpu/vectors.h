@@ -28,6 +28,18 @@ FUNCTION void prefetch(const element *start, long long ahead, int count) {
             (const void *)((unsigned long long)start + (ahead + at) * sizeof *start));
 }
 
+/* Runs a statement for each power of two below UNROLL, largest first, as the constant `count`. */
+#define FOR_SHORTER_TILES(count, ...) \
+    WITH_TILE(count, 8, __VA_ARGS__); \
+    WITH_TILE(count, 4, __VA_ARGS__); \
+    WITH_TILE(count, 2, __VA_ARGS__); \
+    WITH_TILE(count, 1, __VA_ARGS__)
+#define WITH_TILE(count, value, ...) \
+    if ((value) < UNROLL) {          \
+        enum { count = (value) };    \
+        __VA_ARGS__                  \
+    }
+
 /* `changed` in the lanes from `first_lane` up, and `unchanged` below them. */
 FUNCTION state from_lane(long long first_lane, state changed, state unchanged) {
 #define FIELD(member, type, name)                                                   \
