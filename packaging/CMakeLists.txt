@@ -11,6 +11,13 @@ function(path_between variable from to)
   set(${variable} ${to} PARENT_SCOPE)
 endfunction()
 
+# install_link(FOLDER NAME TO) makes FOLDER/NAME a relative link to another folder of the tree.
+function(install_link folder name to)
+  path_between(relative ${folder} ${to})
+  file(CREATE_LINK ${relative} ${CMAKE_CURRENT_BINARY_DIR}/${name} SYMBOLIC)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name} DESTINATION ${folder})
+endfunction()
+
 # Each is loaded from the folder of the libraries, and only when it is needed. A vendor's libraries
 # are sought where the build found them, and where they usually are.
 foreach(module warp_cuda warp_hip reduce_bench_mpi)

@@ -13,6 +13,9 @@ install(DIRECTORY ../configs ../examples DESTINATION ${data_dir} PATTERN *.so EX
 install(FILES ../harness/config/config.schema.json DESTINATION ${data_dir})
 install(FILES ../README.md TYPE DOC)
 install(DIRECTORY ../docs TYPE DOC)
+foreach(linked configs examples) # from the manual
+  install_link(${CMAKE_INSTALL_DOCDIR} ${linked} ${data_dir}/${linked})
+endforeach()
 install(FILES completion.bash RENAME reduce-bench
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 
@@ -21,9 +24,7 @@ install(PROGRAMS ../scripts/peers.py ../scripts/peer-table ../scripts/with-cuda
         DESTINATION ${data_dir}/scripts)
 install(DIRECTORY ../scripts/python_peers DESTINATION ${data_dir}/scripts
         PATTERN __pycache__ EXCLUDE)
-path_between(data_to_lib ${data_dir} ${CMAKE_INSTALL_LIBDIR})
-file(CREATE_LINK ${data_to_lib} ${CMAKE_CURRENT_BINARY_DIR}/lib SYMBOLIC)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/lib DESTINATION ${data_dir})
+install_link(${data_dir} lib ${CMAKE_INSTALL_LIBDIR})
 
 if(NOT CMAKE_CROSSCOMPILING)
   set(man_page ${CMAKE_CURRENT_BINARY_DIR}/reduce-bench.1)
