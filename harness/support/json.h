@@ -11,7 +11,6 @@ enum { JSON_MAX_DEPTH = 32 };
  * trailing text, duplicate keys and deeper nesting, as "SOURCE:LINE:COLUMN: cause".
  * `text[bytes]` must be NUL. */
 warp_status json_parse(const char *text, size_t bytes, const char *source, cJSON **root);
-warp_status json_read_file(const char *path, size_t limit_bytes, cJSON **root);
 
 /* How to read a large document in little memory. */
 typedef struct json_rules {

@@ -1,7 +1,6 @@
 /* cJSON builds the tree. This file refuses what cJSON lets through, and says where and why. */
 #include "support/json_scan.h"
 
-#include "support/file.h"
 #include "support/memory.h"
 #include "support/text.h"
 
@@ -150,14 +149,4 @@ warp_status json_next(json_stream *items, cJSON **item) {
 
 warp_status json_parse(const char *text, size_t bytes, const char *source, cJSON **root) {
     return json_open(text, bytes, source, &(json_rules){0}, root, &(json_stream){0});
-}
-
-warp_status json_read_file(const char *path, size_t limit_bytes, cJSON **root) {
-    char *text;
-    size_t bytes;
-    *root = NULL;
-    WARP_TRY(file_read(path, limit_bytes, &text, &bytes));
-    warp_status status = json_parse(text, bytes, path, root);
-    free(text);
-    return status;
 }

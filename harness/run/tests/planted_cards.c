@@ -11,10 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void plant(const char *fault) {
-    setenv("PLANTED_FAULT", fault, 1);
-}
-
 static bool planted(const char *fault) {
     const char *asked = getenv("PLANTED_FAULT"), *rank = getenv("OMPI_COMM_WORLD_RANK");
     const char *where = rank ? rank : getenv("CUDA_VISIBLE_DEVICES");

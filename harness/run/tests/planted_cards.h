@@ -14,7 +14,6 @@
 #include "results/results.h"
 
 int planted_cards_main(int argc, char **argv, const struct CMUnitTest *tests, size_t count);
-void plant(const char *fault);
 
 const cJSON *device_at(const outcome *ran, int index);
 /* Each device's verdict, joined by spaces: "ok slow ok". */

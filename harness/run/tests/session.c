@@ -144,3 +144,7 @@ const cJSON *row_at(const outcome *ran, int index) {
     assert_non_null(row);
     return row;
 }
+
+void plant(const char *fault) {
+    setenv("PLANTED_FAULT", fault, 1);
+}

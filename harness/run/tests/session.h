@@ -42,4 +42,7 @@ void assert_exit(const outcome *ran, int code);
 void assert_column(const outcome *ran, const char *field, const char *expected);
 const cJSON *row_at(const outcome *ran, int index);
 
+/* Sets PLANTED_FAULT, for a test that stands in for the program. */
+void plant(const char *fault);
+
 #endif

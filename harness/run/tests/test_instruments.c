@@ -2,14 +2,10 @@
 #include "run/timing/instruments.h"
 #include "support/memory.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <warp_emulator.h>
 
-#include <cmocka.h>
-
-#define assert_ok(call) assert_string_equal((call) == WARP_OK ? "" : warp_error_message(), "")
+#include <assert_status.h>
 
 static void on_each_device(void (*test)(instruments *tools)) {
     for (warp_backend backend = 0; backend < WARP_BACKEND_END; backend++) {

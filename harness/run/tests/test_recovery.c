@@ -110,10 +110,6 @@ warp_status __wrap_peer_load(const peer_entry *peer, const warp_device *device,
 static const char config[] = "{" SUM ", 'cases': [{'strategy': ['scalar', 'simd', 'threads']}, "
                              "{'strategy': 'scalar', 'seed': 1}]}";
 
-static void plant(const char *fault) {
-    setenv("PLANTED_FAULT", fault, 1);
-}
-
 static void assert_only_simd_erred(const outcome *ran, const char *cause) {
     assert_exit(ran, EXIT_COULD_NOT_RUN);
     assert_column(ran, "strategy", "scalar simd threads scalar");

@@ -61,3 +61,13 @@ void check_contains(const char *text, const char *part, int wanted, const char *
     print_error("\"%s\" is %s:\n%s\n", part, wanted ? "not in" : "in", text);
     _fail(file, line);
 }
+
+warp_status json_read_file(const char *path, size_t limit_bytes, cJSON **root) {
+    char *text;
+    size_t bytes;
+    *root = NULL;
+    WARP_TRY(file_read(path, limit_bytes, &text, &bytes));
+    warp_status status = json_parse(text, bytes, path, root);
+    free(text);
+    return status;
+}

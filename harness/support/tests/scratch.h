@@ -2,13 +2,9 @@
 #ifndef HARNESS_SCRATCH_H
 #define HARNESS_SCRATCH_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "support/json.h"
 
-#include <cmocka.h>
-#include <string.h>
+#include <assert_status.h>
 
 /* A set-up that makes a fresh temporary folder the working directory, and its tear-down. */
 int scratch_enter(void **state);
@@ -19,6 +15,7 @@ int scratch_leave(void **state);
 void scratch_write(const char *path, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Valid until the next call. */
 const char *scratch_read(const char *path);
+warp_status json_read_file(const char *path, size_t limit_bytes, cJSON **root);
 size_t count_occurrences(const char *text, const char *part);
 
 #define assert_contains(text, part) check_contains(text, part, 1, __FILE__, __LINE__)
