@@ -7,8 +7,7 @@
 #include <xxhash.h>
 
 static bool device_shares_host_memory(const warp_device *device) {
-    warp_backend backend = warp_device_describe(device)->backend;
-    return backend != WARP_CUDA && backend != WARP_HIP;
+    return !backend_is_gpu(warp_device_describe(device)->backend);
 }
 
 static size_t bytes_of(const buffer *memory, span part) {

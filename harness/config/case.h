@@ -92,4 +92,9 @@ cJSON *case_to_config(const bench_case *bench, const char *backend, const char *
 /* Bytes that must be read and written; an element that several indices share counts once. */
 uint64_t case_traffic_bytes(const bench_case *bench);
 
+/* A real one, or a compile target for one: not an emulator. */
+static inline bool backend_is_gpu(warp_backend backend) {
+    return backend == WARP_CUDA || backend == WARP_HIP;
+}
+
 #endif

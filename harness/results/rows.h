@@ -10,6 +10,13 @@
 typedef enum row_status { ROW_FAIL, ROW_ERROR, ROW_PASS, ROW_SKIP, ROW_STATUS_END } row_status;
 extern const char *const row_status_names[ROW_STATUS_END];
 
+/* What a row means for the run, unless it is a peer's. */
+static inline exit_code exit_code_of(row_status status) {
+    if (status == ROW_FAIL)
+        return EXIT_WRONG;
+    return status == ROW_ERROR ? EXIT_COULD_NOT_RUN : EXIT_RIGHT;
+}
+
 /* A row holds its own texts, so that a file's rows need not all be parsed at once. */
 typedef struct result_row {
     const cJSON *json;  /* NULL in a row from a file, */

@@ -44,7 +44,6 @@ void sheet_free(sheet *page);
 
 /* As results_check_path, but for a comparison, which has no Google Benchmark format. */
 warp_status comparison_check_path(const char *path, const char *const *inputs, size_t input_count);
-warp_status sheet_write(const sheet *page, const char *path);
 /* Writes all that it can, and reports each failure on standard error. */
 exit_code sheet_write_all(const sheet *page, const char *const *paths, size_t count);
 

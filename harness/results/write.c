@@ -46,7 +46,7 @@ warp_status comparison_check_path(const char *path, const char *const *inputs, s
     return results_check_path(path, inputs, input_count);
 }
 
-warp_status sheet_write(const sheet *page, const char *path) {
+static warp_status sheet_write(const sheet *page, const char *path) {
     writer write;
     WARP_TRY(find_writer(path, &write));
     replacement file;

@@ -61,3 +61,7 @@ const char *json_member_text(const cJSON *object, const char *name) {
 double json_member_number(const cJSON *object, const char *name) {
     return json_number(json_member(object, name), NAN);
 }
+
+bool json_same_text(const cJSON *a, const cJSON *b, const char *name) {
+    return strcmp(json_member_text(a, name), json_member_text(b, name)) == 0;
+}

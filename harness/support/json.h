@@ -45,5 +45,6 @@ double json_number(const cJSON *item, double otherwise);
 cJSON *json_member(const cJSON *object, const char *name);
 const char *json_member_text(const cJSON *object, const char *name); /* "" unless a string */
 double json_member_number(const cJSON *object, const char *name);    /* NaN unless a number */
+bool json_same_text(const cJSON *a, const cJSON *b, const char *name);
 
 #endif

@@ -48,9 +48,8 @@ static job_list gather_jobs(const agenda *plan, const char *backend, bool auto_t
 static void keep_row(session *run, const bench_case *bench, cJSON *json) {
     result_row row = row_read(json);
     run->something_ran |= row.status != ROW_SKIP;
-    if (!row.peer && (row.status == ROW_FAIL || row.status == ROW_ERROR))
-        run->outcome =
-            exit_code_merge(run->outcome, row.status == ROW_FAIL ? EXIT_WRONG : EXIT_COULD_NOT_RUN);
+    if (!row.peer)
+        run->outcome = exit_code_merge(run->outcome, exit_code_of(row.status));
     row_release(&row);
     document_add_row(run->document, bench, json);
 }
@@ -132,7 +131,7 @@ static void run_backend(session *run, warp_backend backend, const job_list *list
 static void run_backends(session *run) {
     bool found_gpu = false;
     for (warp_backend backend = 0; backend < WARP_BACKEND_END && !interrupt_signal(); backend++) {
-        bool is_gpu = backend == WARP_CUDA || backend == WARP_HIP;
+        bool is_gpu = backend_is_gpu(backend);
         bool auto_too = is_gpu ? warp_device_count(backend) > 0 : backend == WARP_CPU && !found_gpu;
         found_gpu |= is_gpu && auto_too;
         job_list list = gather_jobs(&run->plan, warp_backend_name(backend), auto_too);

@@ -111,10 +111,6 @@ static const cJSON *devices_of(const result_set *set) {
     return json_member(json_member(set->document, "environment"), "devices");
 }
 
-static bool same_text(const cJSON *a, const cJSON *b, const char *member) {
-    return strcmp(json_member_text(a, member), json_member_text(b, member)) == 0;
-}
-
 double probe_drift(const result_set *then, const result_set *now) {
     double drift = 0;
     const cJSON *old, *current;
@@ -122,8 +118,8 @@ double probe_drift(const result_set *then, const result_set *now) {
         cJSON_ArrayForEach(current, devices_of(now)) {
             double ratio = json_member_number(old, "read_gb_per_s") /
                            json_member_number(current, "read_gb_per_s");
-            if (isfinite(ratio) && same_text(old, current, "device") &&
-                same_text(old, current, "replica"))
+            if (isfinite(ratio) && json_same_text(old, current, "device") &&
+                json_same_text(old, current, "replica"))
                 drift = fmax(drift, ratio - 1);
         }
     }

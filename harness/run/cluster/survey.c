@@ -7,10 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool have_same(const cJSON *a, const cJSON *b, const char *member) {
-    return strcmp(json_member_text(a, member), json_member_text(b, member)) == 0;
-}
-
 static void warn_of_shared_gpus(const ledger *book) {
     for (size_t i = 0; i < book->device_count; i++) {
         const cJSON *later = book->devices[i];
@@ -18,7 +14,8 @@ static void warn_of_shared_gpus(const ledger *book) {
             continue;
         for (size_t j = 0; j < i; j++) {
             const cJSON *earlier = book->devices[j];
-            if (!have_same(earlier, later, "host") || !have_same(earlier, later, "pci_bus_id"))
+            if (!json_same_text(earlier, later, "host") ||
+                !json_same_text(earlier, later, "pci_bus_id"))
                 continue;
             terminal_message("%s and %s are one card, so they spoil each other's times; start one "
                              "rank for each GPU",

@@ -27,8 +27,7 @@ static void show_row(ledger *book, const cJSON *row, bool is_peer) {
     if (is_peer)
         book->excused_count++;
     else
-        book->outcome =
-            exit_code_merge(book->outcome, status == ROW_FAIL ? EXIT_WRONG : EXIT_COULD_NOT_RUN);
+        book->outcome = exit_code_merge(book->outcome, exit_code_of(status));
 }
 
 void ledger_add(ledger *book, int stage, const job *one) {

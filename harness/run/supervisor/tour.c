@@ -68,7 +68,7 @@ static bool visit(run *whole, site where, job_list list) {
 static site site_of(const run *whole, warp_backend backend, int gpu) {
     return (site){.name = warp_backend_name(backend),
                   .stage = (int)backend,
-                  .is_gpu = backend == WARP_CUDA || backend == WARP_HIP,
+                  .is_gpu = backend_is_gpu(backend),
                   .demanded = whole->options->overrides.backend != NULL,
                   .seat.gpu = gpu};
 }

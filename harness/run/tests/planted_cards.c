@@ -29,7 +29,7 @@ __typeof__(warp_device_open) __real_warp_device_open;
 int __wrap_warp_device_count(warp_backend backend) {
     if (backend == WARP_CUDA && !planted("no gpu"))
         return 3;
-    if (backend != WARP_CUDA && backend != WARP_HIP)
+    if (!backend_is_gpu(backend))
         return __real_warp_device_count(backend);
     warp_fail(WARP_NO_DEVICE, "no card is planted");
     return 0;

@@ -16,8 +16,7 @@ static void destroy_ours(void *plan) {
 
 /* The host's compiler reports no registers, and a cpu launch has no occupancy. */
 static bool has_resources(const warp_device *device) {
-    warp_backend backend = warp_device_describe(device)->backend;
-    return backend == WARP_CUDA || backend == WARP_HIP;
+    return backend_is_gpu(warp_device_describe(device)->backend);
 }
 
 static warp_status add_resources(const task *job, const warp_device *device,
