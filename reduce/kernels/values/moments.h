@@ -88,6 +88,10 @@ FUNCTION moments_state moments_absorb(moments_state moments, tile elements) {
     if (NEEDS_SCALE && ANY_LANE(IN_RANGE == 0))
         added = moments_of_tile(elements, SELECT(IN_RANGE, one, tile_scale(elements)));
 #undef IN_RANGE
+#ifdef FIXED_ORDER /* where most tiles are a leaf's first, and all lanes have the same count */
+    if (!ANY_LANE(moments.count != REAL_SPLAT(0)))
+        return added;
+#endif
     return moments_merge(moments, added);
 }
 
