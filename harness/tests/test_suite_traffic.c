@@ -5,12 +5,10 @@
 
 #include <warp_emulator.h>
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-#include <cmocka.h>
+#include <assert_status.h>
 
 enum { SECTOR_BYTES = 32, SAMPLED_BLOCKS = 8, LARGE_BYTES = 16 << 20 };
 
@@ -21,12 +19,6 @@ static const double LEAST_SHARE_IN_WIDE_LOADS = 0.95;
 static const double MOST_SHARED_PASSES_FOR_EACH_SECTOR = 1;
 
 static const char *suite_path;
-
-#define assert_ok(call)                                      \
-    do {                                                     \
-        if ((call) != WARP_OK)                               \
-            fail_msg("%s: %s", #call, warp_error_message()); \
-    } while (0)
 
 static warp_counters sample_blocks(warp_device *device, const bench_case *bench,
                                    reduce_plan *plan) {

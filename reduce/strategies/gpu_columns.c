@@ -3,14 +3,12 @@
 
 enum { MOST_FOLDED_COLUMNS = 1 << 30 }; /* their numbers have 32 bits */
 
-/* The widest line, up to `line`, that every row is made of and starts on. */
-static int64_t fitting_line(const layout *shape, int64_t line) {
-    const axis *across = innermost(&shape->kept);
-    return shared_factor(across->granule, layout_stride_alignment(shape, across, line));
-}
-
+/* Whether rows end inside a line, or start inside one. */
 static bool is_ragged(const layout *shape, const recipe *chosen) {
-    return chosen->fold == 1 && fitting_line(shape, chosen->sizes.line) < chosen->sizes.line;
+    const axis *across = innermost(&shape->kept);
+    int64_t line = chosen->sizes.line;
+    return chosen->fold == 1 &&
+           (across->granule % line || layout_stride_alignment(shape, across, line) < line);
 }
 
 /* How many rows to lay side by side, so that they make whole lines; 1 if that does not pay. */

@@ -7,7 +7,6 @@ enum {
     DEFAULT_BLOCK = 256,
     LINE_BYTES = 16,
     SECTOR_BYTES = 32,
-    SHARED_BANKS = 32,
     BANK_BYTES = 4,
     SECTOR_ALIGNED_SPAN_BYTES = 4096,
     /* With half the threads resident, this keeps twice the 32 KiB in flight that an SM needs. */
