@@ -64,7 +64,6 @@ static warp_status choose(const job *work, recipe *chosen) {
     /* A shorter input may hold no whole line, and is all edges. */
     recipe_define(chosen, "HAS_LINES", work->shape.reduced.count >= 2 * sizes->line - 1);
     recipe_define(chosen, "PREFETCHES_TILES", GPU_PREFETCHES_TILES);
-    recipe_define(chosen, "CHUNK_BITS", __builtin_ctzll((uint64_t)chunk_of(chosen)));
     return WARP_OK;
 }
 

@@ -47,6 +47,9 @@ static void no_strategy_spills(void **state) {
                   "{'shape': [64, 100000], 'axes': [1]},"
                   "{'shape': [100000, 10], 'axes': [1], 'strategy': 'short_rows'},"
                   "{'shape': [4096, 512], 'axes': [0], 'strategy': 'columns'},"
+                  "{'shape': [1e6], 'segments': {'rows': 1000}},"
+                  "{'op': 'argtopk', 'k': 8, 'shape': [1e6]},"
+                  "{'op': 'sum', 'reproducible': true, 'shape': [1e6]},"
                   "{'op': 'sum', 'dtype': 'f32', 'shape': [1e7], 'strategy': 'atomic'}]}");
     const outcome *ran = compile();
     assert_no_spills(ran);

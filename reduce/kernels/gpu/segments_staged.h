@@ -22,22 +22,36 @@ FUNCTION state absorb_staged(state folded, const element_bits *start, int count,
     return absorb(folded, spaced_tile(elements, count, (index_lanes)position, 1));
 }
 
+typedef struct piece_walk {
+    state folded;
+    const element_bits *next;
+    extent position;
+} piece_walk;
+
+FUNCTION piece_walk absorb_piece(piece_walk walk, int count, bool growing, int bit) {
+    const int size = growing ? 1 << bit : CHUNK / 2 >> bit;
+    if (1 << bit < CHUNK && (count & size)) {
+        walk.folded = absorb_staged(walk.folded, walk.next, size, walk.position);
+        walk.next += size;
+        walk.position += size;
+    }
+    return walk;
+}
+
 /* Absorbs `count` elements inside one chunk, from `at` on, in a piece for each bit of `count`.
  * The pieces are aligned: `growing` ones end on a boundary, and the others start on one. */
 FUNCTION state absorb_pieces(state folded, element_bits *staged, int at, int count, bool growing,
                              extent origin) {
-    const element_bits *next = staged_at(staged, (unsigned)at);
-    extent position = origin + at;
-    UNROLLED
-    for (int bit = 0; bit < CHUNK_BITS; bit++) {
-        const int size = growing ? 1 << bit : CHUNK / 2 >> bit;
-        if (count & size) {
-            folded = absorb_staged(folded, next, size, position);
-            next += size;
-            position += size;
-        }
-    }
-    return folded;
+    piece_walk walk = {folded, staged_at(staged, (unsigned)at), origin + at};
+    /* In a loop, a size would become a constant too late for NVRTC to unroll an op's own loops, and
+     * the elements would go to local memory. A chunk has at most 2^7. */
+    walk = absorb_piece(walk, count, growing, 0);
+    walk = absorb_piece(walk, count, growing, 1);
+    walk = absorb_piece(walk, count, growing, 2);
+    walk = absorb_piece(walk, count, growing, 3);
+    walk = absorb_piece(walk, count, growing, 4);
+    walk = absorb_piece(walk, count, growing, 5);
+    return absorb_piece(walk, count, growing, 6).folded;
 }
 
 /* The first lane whose row ends after `at`. Rows end in lane order. */

@@ -43,8 +43,11 @@ FUNCTION element_line shifted_line(cover loaded, unsigned bytes) {
     UNROLLED
     for (int by = COVER_PIECE_WORDS / 2; by > 0; by /= 2) {
         UNROLLED
-        for (int j = 0; j < LINE_WORDS + by; j++)
-            loaded.words[j] = bytes & 4 * by ? loaded.words[j + by] : loaded.words[j];
+        for (int j = 0; j < LINE_WORDS + by; j++) {
+            /* Both are read first, or clang picks an address and leaves the array in memory. */
+            unsigned later = loaded.words[j + by], same = loaded.words[j];
+            loaded.words[j] = bytes & 4 * by ? later : same;
+        }
     }
     element_line line = {{0}};
     UNROLLED
