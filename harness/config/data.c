@@ -134,7 +134,7 @@ static warp_status read_answers(reader *config, const cJSON *item, known_answers
     answer_set set = {.source = item};
     if (expect->keyed)
         WARP_TRY(match_op(config, item, item->string, &set.op));
-    if (answers_of(expect, set.op))
+    if (expect->keyed && answers_of(expect, set.op))
         return refuse(config, item, "this op's answers are given twice");
     WARP_TRY(read_numbers(config, item, &set.answers));
     expect->sets[expect->count++] = set;

@@ -2,15 +2,17 @@
 
 #include "support/text.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <string.h>
 
 static void print_escaped(FILE *stream, const char *text) {
-    static const char *const entities[] = {['\n'] = "&#10;", ['"'] = "&quot;", ['&'] = "&amp;",
-                                           ['\''] = "&#39;", ['<'] = "&lt;",   ['>'] = "&gt;"};
+    static const char *const entities[UCHAR_MAX + 1] = {
+        ['\n'] = "&#10;", ['"'] = "&quot;", ['&'] = "&amp;",
+        ['\''] = "&#39;", ['<'] = "&lt;",   ['>'] = "&gt;"};
     while (*text) {
         character first = text_first_character(text);
-        if (strchr("\n\"&'<>", *text))
+        if (entities[(unsigned char)*text])
             fputs(entities[(unsigned char)*text], stream);
         else
             text_print_character(stream, text, first);

@@ -23,7 +23,7 @@ WARP_KERNEL(sum, 32, kernel_params, params) {
         memory[1] = total;
     *params.output = isinf(fmaxf(INFINITY, NAN)) ? memory[1] : 0; /* C's mathematics is there */
 #if FAULT == 6
-    undeclared = 1; /* line 26 */
+    undeclared = 1;                                               /* line 26 */
 #endif
 }
 #endif
