@@ -29,10 +29,9 @@ FUNCTION void select_in_row(const reduce_params *params, row_view row, row_part 
             leave_part(params, part.first_slot + part.number, &list, total);
         if (!block_arrives_last(part.counter, part.parts))
             return;
-        const count_type parts = exists ? part.parts : 0;
         list = empty_list(list.k);
-        offer_parts(params, part.first_slot, parts, team, &list);
-        total = fold_states(params, part.first_slot, parts, team);
+        offer_parts(params, part.first_slot, part.parts, exists, team, &list);
+        total = fold_states(params, part.first_slot, exists ? part.parts : 0, team);
     }
     store_results(params, row, leads, &list, total);
 }

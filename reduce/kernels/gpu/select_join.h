@@ -93,12 +93,15 @@ FUNCTION candidate load_listed(const reduce_params *params, long long slot, bool
                                               : no_candidate();
 }
 
-/* The team's lanes share out the parts' lists, and read each only as far as it is good. */
-FUNCTION void offer_parts(const reduce_params *params, long long first_slot, count_type parts,
-                          unsigned team, top_list *list) {
+/* The team's lanes share out the parts' lists, and read each only as far as it is good. Lanes with
+ * no row pass the same `all_parts`: if they left the first loop apart from the others, CUDA 13.0's
+ * ptxas would not rejoin them before the vote, and the warp would hang. */
+FUNCTION void offer_parts(const reduce_params *params, long long first_slot, count_type all_parts,
+                          bool has_row, unsigned team, top_list *list) {
+    const count_type parts = has_row ? all_parts : 0;
     const unsigned teammate = team_place(team) * GROUP + group_member();
     unsigned abreast = team * GROUP; /* lists that are read at once */
-    while (abreast / 2 >= parts && abreast > 1)
+    while (abreast / 2 >= all_parts && abreast > 1)
         abreast /= 2;
     const unsigned readers = team * GROUP / abreast;
     for (count_type part = teammate / readers; in_any_lane(part < parts); part += abreast) {
